@@ -1,0 +1,22 @@
+import { defineConfig } from 'vitest/config';
+import { viteValidators } from './scripts/validators.js';
+
+const project = (name, include, exclude = []) => ({
+  extends: true,
+  test: { name, include, exclude: ['test/tools/**', ...exclude] },
+});
+
+export default defineConfig({
+  plugins: [viteValidators],
+  test: {
+    testTimeout: 120_000 * Number(process.env.CCP_TEST_SCALE ?? 1),
+    hookTimeout: 120_000,
+    maxWorkers: '100%',
+    expect: { requireAssertions: true, poll: { timeout: 30_000 } },
+    projects: [
+      project('main', ['test/**/*.test.js'], ['test/programs/**']),
+      // These need programs that npm can't install. See docs/development.md.
+      project('programs', ['test/programs/*.test.js']),
+    ],
+  },
+});
