@@ -1,0 +1,101 @@
+// A Messages API on loopback that records what reached it, and with which credential.
+import { once } from 'node:events';
+import http from 'node:http';
+import { text } from 'node:stream/consumers';
+import tls from 'node:tls';
+import { program } from './tools.js';
+
+/** `reply` gets each request and returns the content block to answer with. */
+export async function startMockApi({ usage = {}, reply = () => ({ type: 'text', text: 'pong' }) } = {}) {
+  const requests = [];
+  const server = http.createServer(async (incoming, response) => {
+    const raw = await text(incoming);
+    const credentials = [incoming.headers['x-api-key'], incoming.headers.authorization?.replace('Bearer ', '')].filter(
+      Boolean,
+    );
+    const isMessage = /^\/v1\/messages(\?|$)/.test(incoming.url);
+    if (!isMessage && credentials.length === 0) return response.writeHead(404).end();
+
+    const request = {
+      url: incoming.url,
+      credentials,
+      raw,
+      bytes: Buffer.byteLength(raw),
+      body: raw ? JSON.parse(raw) : {},
+    };
+    requests.push(request);
+    if (!isMessage) return response.writeHead(404).end();
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    for (const event of events(request.body.model, await reply(request), usage)) {
+      response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
+    }
+    response.end();
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    server,
+    requests,
+    credentials: () => [...new Set(requests.flatMap((request) => request.credentials))],
+    close: () => server.close().closeAllConnections(),
+  };
+}
+
+const CERTIFICATE = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -keyout api.key -out api.pem
+  -subj /CN=api.anthropic.com -addext subjectAltName=DNS:api.anthropic.com`;
+
+/**
+ * Makes a mock stand in for Claude's built-in endpoint throughout a sandbox. It acts as the HTTPS
+ * proxy and answers every tunnel itself, so profiles need no endpoint setting and nothing leaves loopback.
+ */
+export async function startAnthropic(box, options) {
+  const api = await startMockApi(options);
+  await box.ok(program('openssl'), CERTIFICATE.split(/\s+/), { cwd: box.root });
+  const secure = tls.createServer({ key: box.read(box.root, 'api.key'), cert: box.read(box.root, 'api.pem') });
+  secure.on('secureConnection', (socket) => api.server.emit('connection', socket));
+  api.server.on('connect', (_request, socket) => {
+    socket.on('error', () => {}).write('HTTP/1.1 200 OK\r\n\r\n');
+    secure.emit('connection', socket);
+  });
+  Object.assign(box.env, { HTTPS_PROXY: api.url, NODE_EXTRA_CA_CERTS: box.path(box.root, 'api.pem') });
+  return api;
+}
+
+let messages = 0;
+
+function events(model, block, usage) {
+  const isTool = block.type === 'tool_use';
+  const id = `msg_${++messages}`;
+  return [
+    {
+      type: 'message_start',
+      message: {
+        id,
+        type: 'message',
+        role: 'assistant',
+        model,
+        content: [],
+        usage: { input_tokens: 10, output_tokens: 1, ...usage },
+      },
+    },
+    {
+      type: 'content_block_start',
+      index: 0,
+      content_block: isTool ? { ...block, id: `toolu_${id}`, input: {} } : { type: 'text', text: '' },
+    },
+    {
+      type: 'content_block_delta',
+      index: 0,
+      delta: isTool
+        ? { type: 'input_json_delta', partial_json: JSON.stringify(block.input) }
+        : { type: 'text_delta', text: block.text },
+    },
+    { type: 'content_block_stop', index: 0 },
+    { type: 'message_delta', delta: { stop_reason: isTool ? 'tool_use' : 'end_turn' }, usage: { output_tokens: 1 } },
+    { type: 'message_stop' },
+  ];
+}
+
+/** A `reply` that calls one tool, then ends the turn once it has the result. */
+export const callTool = (name, input) => (request) =>
+  request.raw.includes('"tool_result"') ? { type: 'text', text: 'done' } : { type: 'tool_use', name, input };
