@@ -1,0 +1,61 @@
+// Reading files. A launch loads this, so it stays on node:fs; writing is in write.ts.
+import fs from 'node:fs';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { errorCode, failure } from './failure.js';
+
+export const KIB = 1024;
+export const MIB = 1024 * KIB;
+
+function unlessAbsent<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG'].includes(errorCode(error) ?? '')) return undefined;
+    throw error;
+  }
+}
+
+/** Follows links. */
+export function stat(file: string): fs.Stats | undefined {
+  return unlessAbsent(() => fs.statSync(file, { throwIfNoEntry: false }));
+}
+
+export function linkStat(file: string): fs.Stats | undefined {
+  return unlessAbsent(() => fs.lstatSync(file, { throwIfNoEntry: false }));
+}
+
+export function isDirectory(file: string): boolean {
+  return stat(file)?.isDirectory() ?? false;
+}
+
+export function listNames(dir: string): string[] {
+  return unlessAbsent(() => fs.readdirSync(dir).sort()) ?? [];
+}
+
+export function listEntries(dir: string): fs.Dirent[] {
+  return unlessAbsent(() => fs.readdirSync(dir, { withFileTypes: true })) ?? [];
+}
+
+export function tooLarge(what: string, limit: number): Error {
+  const size = limit < MIB ? `${limit / KIB} KiB` : `${limit / MIB} MiB`;
+  return failure('too_large', `${what} is larger than the limit of ${size}.`);
+}
+
+/** A regular file's bytes. A pipe is refused, since reading one could wait for ever. */
+export function readBytes(file: string, limit = 16 * MIB): Buffer | undefined {
+  const stats = stat(file);
+  if (!stats) return undefined;
+  if (!stats.isFile()) throw failure('not_a_file', `${file} is not a regular file.`);
+  if (stats.size > limit) throw tooLarge(file, limit);
+  return unlessAbsent(() => fs.readFileSync(file));
+}
+
+/** UTF-8, or what the byte order mark says. */
+export function decode(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes);
+}
+
+export function readText(file: string, limit?: number): string | undefined {
+  const bytes = readBytes(file, limit);
+  return bytes && decode(bytes);
+}

@@ -1,0 +1,47 @@
+/** Escapes what a terminal would act on: control characters, and marks that reorder text. */
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (character) => {
+    return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  });
+}
+
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`;
+}
+
+/** "a, b, c and 4 more". */
+export function someOf(items: readonly string[], most = 5): string {
+  const shown = items.slice(0, most).join(', ');
+  return items.length > most ? `${shown} and ${items.length - most} more` : shown;
+}
+
+export function unique<T>(items: Iterable<T>): T[] {
+  return [...new Set(items)];
+}
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}
+
+/** One word for a POSIX shell, quoted only if it has to be. */
+export function shellWord(text: string): string {
+  return /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+/** A 64-bit cache key. Loading node:crypto would take up a launch's whole time budget. */
+export function fingerprint(bytes: Uint8Array): string {
+  let low = 0x811c9dc5;
+  let high = bytes.length;
+  for (let index = 0; index < bytes.length; index++) {
+    low = Math.imul(low ^ bytes[index]!, 0x01000193);
+    high = Math.imul(high ^ (high >>> 15) ^ low, 0x5bd1e995);
+  }
+  return [high, low].map((half) => (half >>> 0).toString(16).padStart(8, '0')).join('');
+}
+
+export function commaList(text: string): string[] {
+  return text
+    .split(',')
+    .map((item) => item.trim())
+    .filter(Boolean);
+}

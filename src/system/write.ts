@@ -1,0 +1,42 @@
+import path from 'node:path';
+import fse from 'fs-extra';
+import { stat } from './files.js';
+import { formatJson } from './json.js';
+import { realPath } from './paths.js';
+
+export function makePrivateDir(dir: string): void {
+  fse.ensureDirSync(dir, 0o700);
+}
+
+/** Where a file is made before it is renamed into place. `gc` knows such names. */
+export function stagingPath(file: string): string {
+  return `${file}.tmp.${process.pid}.${Date.now()}`;
+}
+
+/**
+ * All or nothing. A link stays a link, and a file keeps its mode unless one is given; a new one is private.
+ * The libraries for this make a single write call, and so cut a file short without an error as the disk fills.
+ */
+export function writeFile(file: string, data: string | Buffer, mode?: number, { durable = true } = {}): void {
+  const real = realPath(file);
+  const [old, staged] = [stat(real), stagingPath(real)];
+  try {
+    makePrivateDir(path.dirname(real));
+    fse.writeFileSync(staged, data, { mode: 0o600, flush: durable });
+    fse.chmodSync(staged, mode ?? old?.mode ?? 0o600);
+    if (old && process.getuid?.() === 0) fse.chownSync(staged, old.uid, old.gid);
+    fse.renameSync(staged, real);
+  } catch (error) {
+    if (stat(staged)) removeTree(staged);
+    throw Object.assign(error as Error, { path: file, dest: undefined });
+  }
+}
+
+export function writeJson(file: string, value: unknown): void {
+  writeFile(file, formatJson(value));
+}
+
+/** Removes a link itself, never what it leads to. */
+export function removeTree(file: string): void {
+  fse.removeSync(file);
+}
