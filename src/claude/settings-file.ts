@@ -1,0 +1,28 @@
+// Reading and writing settings where a damaged file must stop the work.
+import { failure } from '../system/failure.js';
+import { readText } from '../system/files.js';
+import { isObject, sameJson } from '../system/json.js';
+import { parseWritten } from '../system/json-syntax.js';
+import { writeJson } from '../system/write.js';
+import { settingsFile } from './layout.js';
+import type { Settings } from './settings.js';
+
+export function parseSettings(text: string, what: string): Settings {
+  const settings = text.trim() === '' ? {} : parseWritten(text, what, { strict: true });
+  if (!isObject(settings)) throw failure('bad_json', `${what} must hold a JSON object.`);
+  return settings;
+}
+
+export function readSettings(dir: string): Settings {
+  const file = settingsFile(dir);
+  return parseSettings(readText(file) ?? '', file);
+}
+
+/** Writes only if something changes, and calls `beforeWriting` first. */
+export function editSettings(dir: string, edit: (settings: Settings) => Settings, beforeWriting?: () => void): void {
+  const before = readSettings(dir);
+  const after = edit(before);
+  if (sameJson(before, after)) return;
+  beforeWriting?.();
+  writeJson(settingsFile(dir), after);
+}

@@ -1,0 +1,59 @@
+// `.claude.json`: identity, MCP servers and per-project entries. Claude rewrites it constantly, so
+// ccp only ever writes a new one, into a profile that is still being built.
+import path from 'node:path';
+import { failure } from '../system/failure.js';
+import { decode, KIB, MIB, readBytes } from '../system/files.js';
+import { checkoutRoot, repositoryRoot } from '../system/git.js';
+import { asObject, isObject, type JsonObject, pick, tryParse } from '../system/json.js';
+import { ancestors, isWithin, withSlashes } from '../system/paths.js';
+import { type ConfigDir, stateFile } from './layout.js';
+
+const LIMIT = 256 * MIB;
+
+function parse(bytes: Buffer, config: ConfigDir): JsonObject {
+  const state = tryParse(decode(bytes));
+  if (isObject(state)) return state;
+  throw failure(
+    'damaged_state',
+    `${stateFile(config)} is ${bytes.length === 0 ? 'empty' : 'cut short or damaged'}.`,
+    `Claude keeps copies in ${path.join(config.dir, 'backups')}. Copy the newest one over it.`,
+  );
+}
+
+export function readState(config: ConfigDir): JsonObject {
+  const bytes = readBytes(stateFile(config), LIMIT);
+  return bytes ? parse(bytes, config) : {};
+}
+
+/** In the layout that Claude writes, top-level keys and only they are indented by two spaces. */
+function cutOut(bytes: Buffer, keys: string[]): unknown {
+  const end = bytes.lastIndexOf('\n}');
+  if (bytes.toString('latin1', 0, 5) !== '{\n  "' || end < bytes.length - 3) return undefined;
+  const members = keys.flatMap((key) => {
+    const start = bytes.indexOf(`\n  "${key}": `);
+    const next = bytes.indexOf(',\n  "', start + 1);
+    return start < 0 ? [] : [bytes.toString('utf8', start, next < 0 ? end : next)];
+  });
+  return tryParse(`{${members.join(',')}}`);
+}
+
+/** Some top-level keys, without parsing the megabytes around them. */
+export function readStateKeys(config: ConfigDir, keys: string[]): JsonObject {
+  const bytes = readBytes(stateFile(config), LIMIT);
+  if (!bytes) return {};
+  const found = bytes.length > 64 * KIB ? cutOut(bytes, keys) : undefined;
+  return isObject(found) ? found : pick(parse(bytes, config), (key) => keys.includes(key));
+}
+
+/** Claude files a project under its repository's main checkout. */
+export function projectEntry(state: JsonObject, cwd: string): JsonObject {
+  return asObject(asObject(state.projects)[withSlashes(repositoryRoot(cwd) ?? cwd)]);
+}
+
+/** Trust in a folder covers those below it, but not a repository among them. */
+export function isTrusted(config: ConfigDir, cwd: string): boolean {
+  const projects = asObject(readStateKeys(config, ['projects']).projects);
+  const root = checkoutRoot(cwd);
+  const dirs = [repositoryRoot(cwd) ?? cwd, ...ancestors(cwd).filter((dir) => !root || isWithin(root, dir))];
+  return dirs.some((dir) => asObject(projects[withSlashes(dir)]).hasTrustDialogAccepted === true);
+}

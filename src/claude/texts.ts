@@ -1,0 +1,92 @@
+// Which strings in Claude's formats a shell will read, and which are permission rules.
+import { asArray, asObject, isObject, type JsonObject, mapValues } from '../system/json.js';
+import { unique } from '../system/text.js';
+import type { Server } from './servers.js';
+import type { Settings } from './settings.js';
+
+/** How a path in a text has to be written. */
+export type Syntax = 'shell' | 'prose' | 'code' | 'rule' | 'plain';
+
+export type Rewrite = (text: string, syntax: Syntax) => string;
+
+const COMMAND_KEY = /^(command|awsCredentialExport)$|(Helper|Refresh)$/;
+const RESTRICTION_KEY = /^(deny|ask|denyRead|denyWrite)$/;
+
+function rewriteRule(rule: string, rewrite: Rewrite): string {
+  if (/^(Bash|PowerShell)\(/.test(rule)) return rewrite(rule, 'shell');
+  const rewritten = rewrite(rule, 'rule');
+  // In a rule, an absolute path begins with two slashes; with one it is relative to the settings file.
+  return /^\w+\(\/(?!\/)/.test(rewritten) && !/^\w+\(\//.test(rule) ? rewritten.replace('(/', '(//') : rewritten;
+}
+
+/** A program and its arguments, which no shell reads unless the program is one. */
+function rewriteProgram(program: JsonObject, rewrite: Rewrite): JsonObject {
+  const args = asArray(program.args);
+  return mapValues(program, (value, key) => {
+    if (key !== 'args' || value !== args) return rewriteValue(value, key === 'command' ? [] : [key], rewrite);
+    return args.map((arg, at) =>
+      typeof arg === 'string' ? rewrite(arg, /^-\w*c$/.test(String(args[at - 1])) ? 'shell' : 'plain') : arg,
+    );
+  });
+}
+
+function rewriteValue(value: unknown, keys: string[], rewrite: Rewrite, restrict?: Rewrite): unknown {
+  const key = keys.at(-1) ?? '';
+  if (typeof value === 'string') {
+    if (keys[0] === 'permissions' && /^\w+\(/.test(value)) return rewriteRule(value, rewrite);
+    return rewrite(value, COMMAND_KEY.test(key) ? 'shell' : 'plain');
+  }
+  if (Array.isArray(value)) {
+    if (restrict && RESTRICTION_KEY.test(key))
+      return unique(asArray(value).flatMap((item) => [item, rewriteValue(item, keys, restrict)]));
+    const items = value.map((item) => rewriteValue(item, keys, rewrite, restrict));
+    return keys[0] === 'permissions' || RESTRICTION_KEY.test(key) ? unique(items) : items;
+  }
+  if (!isObject(value)) return value;
+  if (Array.isArray(value.args)) return rewriteProgram(value, rewrite);
+  return mapValues(value, (item, inner) => rewriteValue(item, [...keys, inner], rewrite, restrict));
+}
+
+/** With `twin`, a rule that denies or asks stays as it is and gains a twin rewritten by that. */
+export function rewriteSettings(settings: Settings, rewrite: Rewrite, twin?: Rewrite): Settings {
+  return asObject(rewriteValue(settings, [], rewrite, twin));
+}
+
+export function rewriteServer(server: Server, rewrite: Rewrite): Server {
+  return rewriteProgram(server, rewrite);
+}
+
+export interface SettingsCommand {
+  /** The hook's event, or else the key. */
+  when: string;
+  isHook: boolean;
+  /** A line of shell, a program with its arguments, or a hook's address or prompt. */
+  command: string;
+  isShell: boolean;
+}
+
+/** Everything that settings make Claude run. */
+export function commandsIn(settings: Settings): SettingsCommand[] {
+  const visit = (value: unknown, keys: string[]): SettingsCommand[] => {
+    const [isHook, key] = [keys[0] === 'hooks', keys.at(-1) ?? ''];
+    const found = (command: string, isShell = false): SettingsCommand[] => [
+      { when: keys[isHook ? 1 : 0]!, isHook, command, isShell },
+    ];
+    if (typeof value === 'string' && value !== '') {
+      if (COMMAND_KEY.test(key) || key === 'processWrapper') return found(value, true);
+      return isHook && ['url', 'prompt', 'tool'].includes(key) ? found(value) : [];
+    }
+    if (Array.isArray(value)) return value.flatMap((item) => visit(item, keys));
+    const { command, args } = asObject(value);
+    if (command && Array.isArray(args)) return found([command, ...asArray(args)].join(' '));
+    return Object.entries(asObject(value)).flatMap(([inner, item]) => visit(item, [...keys, inner]));
+  };
+  return visit(settings, []);
+}
+
+/** Skills, agents and the plugins among skills can bring hooks, servers and shell commands of their own. */
+export function runsCodeItself(entry: string, read: () => string): boolean {
+  if (entry.endsWith('.md'))
+    return /^["']?(hooks|mcpServers|permissionMode|allowed-tools)["']?\s*:|!`|```!/m.test(read());
+  return /(^|\/)(hooks|\.mcp|\.lsp|plugin)\.json$|\.(sh|py|[cm]?[jt]s|rb|ps1)$/.test(entry);
+}
