@@ -1,0 +1,39 @@
+import { type Failure, failure } from '../system/failure.js';
+import { didYouMean } from '../system/suggest.js';
+import { DEFAULT, isName, sameName } from './name.js';
+import { liveNames, liveRecords, type Reference, trashedRecords } from './store.js';
+
+/** The error for a profile that is not there, with what became of it. */
+export function missingProfile(store: string, { name, dir }: Reference, namedBy?: string): Failure {
+  const opening = namedBy ? `${namedBy} names "${name}", but` : '';
+  const say = (code: string, sentence: string, hint: string): Failure =>
+    failure(code, opening ? `${opening} ${sentence}` : sentence.replace(/^th/, 'Th'), hint);
+
+  const removed = trashedRecords(store).records.find(
+    (record) => record.trashed.reason === 'removed' && (dir ? record.dir === dir : sameName(record.name, name)),
+  );
+  if (removed) {
+    const choose = namedBy ? `\nOr choose another: ccp use NAME${namedBy.includes('global') ? ' --global' : ''}` : '';
+    const sentence = `the profile ${removed.name} was removed on ${removed.trashed.at.slice(0, 10)}.`;
+    return say('removed_profile', sentence, `Bring it back with: ccp restore ${removed.name}${choose}`);
+  }
+  if (dir)
+    return say(
+      'removed_profile',
+      `that profile was deleted.`,
+      'Choose another with ccp use, or name one: ccp exec NAME',
+    );
+
+  const renamed = liveRecords(store).records.find(({ formerNames }) =>
+    formerNames?.some((former) => sameName(former, name)),
+  );
+  if (renamed) {
+    const hint = namedBy?.endsWith('.ccprofile')
+      ? `In that folder, run: ccp use ${renamed.name}`
+      : `Use ${renamed.name}.`;
+    return say('renamed_profile', `the profile ${name} was renamed to ${renamed.name}.`, hint);
+  }
+  const guess = didYouMean(name, [...liveNames(store), DEFAULT]);
+  const hint = `See the profiles with: ccp list${isName(name) && !guess ? `\nOr make it with: ccp create ${name}` : ''}`;
+  return say('unknown_profile', `there is no profile ${namedBy ? 'of that name' : `named "${name}"`}.${guess}`, hint);
+}

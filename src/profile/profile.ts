@@ -1,0 +1,124 @@
+// From names and directories to profiles.
+import path from 'node:path';
+import { type ConfigDir, configDirAt, homeConfigDir } from '../claude/layout.js';
+import { CONFIG_DIR } from '../claude/variables.js';
+import type { Context } from '../system/context.js';
+import { failure, type Problem, usageFailure } from '../system/failure.js';
+import { isDirectory } from '../system/files.js';
+import { realPath, samePlace } from '../system/paths.js';
+import { commaList } from '../system/text.js';
+import { withoutLaunch } from './enclosing.js';
+import { missingProfile } from './missing.js';
+import { ALL, DEFAULT, nameKey, sameName } from './name.js';
+import type { ProfileRecord } from './record.js';
+import { liveNames, liveRecords, readConfig, readLive, readTrashed, type Reference, storePath } from './store.js';
+
+export interface Profile extends ConfigDir {
+  name: string;
+  /** Absent for `default`. */
+  record?: ProfileRecord;
+}
+
+export type ManagedProfile = Profile & { record: ProfileRecord };
+
+export function fromRecord(record: ProfileRecord): ManagedProfile {
+  return { ...configDirAt(record.dir), name: record.name, record };
+}
+
+function findRecordAt(store: string, { name, dir = '' }: Reference): ProfileRecord | undefined {
+  const named = readLive(store, name);
+  if (named && samePlace(named.dir, dir)) return named;
+  const trashed = readTrashed(store, path.basename(dir));
+  if (trashed?.trashed.reason === 'temporary') return trashed;
+  return liveRecords(store).records.find((record) => samePlace(record.dir, dir));
+}
+
+export function requireRecordAt(store: string, reference: Reference, namedBy?: string): ProfileRecord {
+  const record = findRecordAt(store, reference);
+  if (!record) throw missingProfile(store, reference, namedBy);
+  return record;
+}
+
+/** The profile whose directory this is, however it is spelled. */
+export function profileAt(store: string, dir: string): ManagedProfile | undefined {
+  const real = realPath(dir);
+  const isOurs = path.dirname(real) === realPath(storePath(store, 'dirs'));
+  const name = readConfig(store).adopted?.[real] ?? (isOurs ? path.basename(real).replace(/-\w+$/, '') : undefined);
+  const record = name === undefined ? undefined : findRecordAt(store, { name, dir: real });
+  return record && fromRecord(record);
+}
+
+/** A directory that someone gave Claude by hand, and that ccp leaves as it is. */
+export function unmanaged(name: string, variable: string, cwd: string): Profile {
+  return { name, dir: path.resolve(cwd, variable), variable };
+}
+
+/** What plain `claude` would use if ccp had never run. */
+export function defaultProfile({ store, env, cwd, home }: Context): Profile {
+  const exported = withoutLaunch(env)[CONFIG_DIR];
+  const variable =
+    readConfig(store).defaultDir ?? (exported && !profileAt(store, path.resolve(cwd, exported)) ? exported : undefined);
+  return variable ? unmanaged(DEFAULT, variable, cwd) : { ...homeConfigDir(home), name: DEFAULT };
+}
+
+export function findProfile(context: Context, name: string): Profile | undefined {
+  if (sameName(name, DEFAULT)) return defaultProfile(context);
+  const record = readLive(context.store, name);
+  return record && fromRecord(record);
+}
+
+/** `namedBy` is the file or variable that gave the name, if the command line did not. */
+export function requireProfile(context: Context, name: string, namedBy?: string): Profile {
+  const profile = findProfile(context, name);
+  if (!profile) throw missingProfile(context.store, { name }, namedBy);
+  return profile;
+}
+
+export function followReference(context: Context, reference: Reference, namedBy: string): Profile {
+  return reference.dir ? fromRecord(requireRecordAt(context.store, reference, namedBy)) : defaultProfile(context);
+}
+
+export function referenceTo({ name, record }: Profile): Reference {
+  return { name, dir: record?.dir };
+}
+
+/** For what can't be done to `default`. `done` completes "default can't be …". */
+export function requireManaged(context: Context, name: string, done: string): ManagedProfile {
+  const { record } = requireProfile(context, name);
+  if (!record)
+    throw usageFailure(
+      `default is Claude's own directory, and can't be ${done}.`,
+      'For a profile like it: ccp create NAME --from default',
+    );
+  return fromRecord(record);
+}
+
+/** Claude would quietly start afresh in a directory that has gone. */
+export function requireDirectory<P extends Profile>(profile: P): P {
+  if (!profile.record || isDirectory(profile.dir)) return profile;
+  throw failure(
+    'missing_directory',
+    `The directory of ${profile.name} is gone: ${profile.dir}`,
+    `Run: ccp doctor ${profile.name}`,
+  );
+}
+
+/** A name, names joined by commas, or `all`. */
+export function requireProfiles(context: Context, list: string): Profile[] {
+  const names = commaList(list).flatMap((name) => (sameName(name, ALL) ? liveNames(context.store) : [name]));
+  if (names.length === 0)
+    throw failure('no_profiles', `"${list}" stands for no profile.`, 'Make one with: ccp create NAME');
+  const distinct = new Map(names.map((name) => [nameKey(name), name]));
+  return [...distinct.values()].map((name) => requireProfile(context, name));
+}
+
+/** `default`, then the profiles whose records can be read. */
+export function allProfiles(context: Context): { profiles: Profile[]; damaged: Problem[] } {
+  const { records, damaged } = liveRecords(context.store);
+  return { profiles: [defaultProfile(context), ...records.map(fromRecord)], damaged };
+}
+
+/** What a profile's backups and notes are filed under. */
+export function profileId({ record }: Profile): string {
+  return record?.id ?? DEFAULT;
+}

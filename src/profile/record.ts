@@ -1,0 +1,33 @@
+import type { LINKABLE } from '../claude/layout.js';
+import type { ProcessMark } from '../system/processes.js';
+
+export type Part = (typeof LINKABLE)[number] | 'login';
+
+export interface TrashMark {
+  reason: 'unfinished' | 'temporary' | 'removed' | 'deleting';
+  at: string;
+  by: ProcessMark;
+}
+
+/** What ccp knows of a profile. Never a copy of Claude's configuration. */
+export interface ProfileRecord {
+  format: number;
+  /** Stays the same for life. It names the record in the trash, and the directory unless that was adopted. */
+  id: string;
+  name: string;
+  /** One spelling for life: Claude writes it into its registries, and macOS keys the login on it. */
+  dir: string;
+  adopted?: boolean;
+  createdAt: string;
+  restoredAt?: string;
+  formerNames?: string[];
+  signIn: 'own' | 'environment';
+  /** For each shared part, its owner's directory. */
+  shares?: Partial<Record<Part, string>>;
+  /** With a shared login, the value that points Claude at the owner's secret store. */
+  secretStore?: string;
+  /** Counts only while the record lies in trash/. */
+  trashed?: TrashMark;
+}
+
+export type TrashedRecord = ProfileRecord & { trashed: TrashMark };

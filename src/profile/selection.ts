@@ -1,0 +1,98 @@
+// Which profile. Nothing here falls back to another profile: a doubt is an error.
+import path from 'node:path';
+import { CONFIG_DIR } from '../claude/variables.js';
+import type { Context } from '../system/context.js';
+import { failure, toProblem } from '../system/failure.js';
+import { samePlace, withTilde } from '../system/paths.js';
+import { shellWord } from '../system/text.js';
+import { findProfileFile, readProfileFile } from './ccprofile.js';
+import { type Enclosing, isSetByCcp, PROFILE_VARIABLE, readEnclosing } from './enclosing.js';
+import { DEFAULT, sameName } from './name.js';
+import { defaultProfile, followReference, type Profile, profileAt, requireProfile, unmanaged } from './profile.js';
+import { readConfig } from './store.js';
+
+export type Origin = 'argument' | 'CLAUDE_CONFIG_DIR' | 'CCP_PROFILE' | 'ccprofile' | 'global' | 'default';
+
+export interface Selection {
+  profile: Profile;
+  origin: Origin;
+  /** The nearest `.ccprofile`, whether or not it decided. */
+  file?: string;
+  /** The launch that this one is inside and takes its profile from. */
+  inherited?: Enclosing;
+  note?: string;
+}
+
+/** For a `.ccprofile` that is overridden, and whose faults therefore don't matter. */
+function regardless<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch (error) {
+    return void toProblem(error);
+  }
+}
+
+function byConfigDir(context: Context, file: string | undefined): Selection | undefined {
+  const { env, store, cwd } = context;
+  const variable = env[CONFIG_DIR];
+  if (!variable || isSetByCcp(env, CONFIG_DIR)) return undefined;
+  const { defaultDir } = readConfig(store);
+  const dir = path.resolve(cwd, variable);
+  if (defaultDir && samePlace(dir, defaultDir)) return undefined;
+
+  const profile = profileAt(store, dir) ?? unmanaged(defaultDir ? dir : DEFAULT, variable, cwd);
+  const overrides = file && !sameName(regardless(() => readProfileFile(file)) ?? '', profile.name);
+  const note = `CLAUDE_CONFIG_DIR overrides ${file}. Unset it, or if you always export it: ccp adopt default ${shellWord(dir)}`;
+  return { profile, origin: 'CLAUDE_CONFIG_DIR', file, note: overrides ? note : undefined };
+}
+
+/** An editor or tmux carries a launch's profile into other projects. */
+function byEnclosingLaunch(context: Context, enclosing: Enclosing): Selection {
+  const profile = followReference(context, enclosing, PROFILE_VARIABLE);
+  const file = findProfileFile(context.cwd);
+  if (file && !(enclosing.file && samePlace(file, enclosing.file))) {
+    const wanted = requireProfile(context, readProfileFile(file), file);
+    if (wanted.dir !== profile.dir) {
+      throw failure(
+        'profile_conflict',
+        `This was started inside the profile ${profile.name}, but ${file} names ${wanted.name}.`,
+        `Say which: ccp exec ${wanted.name}, or ccp exec ${profile.name}`,
+      );
+    }
+  }
+  return { profile, origin: 'CCP_PROFILE', file: enclosing.file, inherited: enclosing };
+}
+
+export function selectProfile(context: Context, name?: string): Selection {
+  const { env, store, cwd } = context;
+  const nearest = (): string | undefined => regardless(() => findProfileFile(cwd));
+  if (name !== undefined) return { profile: requireProfile(context, name), origin: 'argument', file: nearest() };
+
+  const exported = env[CONFIG_DIR] ? byConfigDir(context, nearest()) : undefined;
+  if (exported) return exported;
+
+  if (isSetByCcp(env, PROFILE_VARIABLE) && env[PROFILE_VARIABLE])
+    return byEnclosingLaunch(context, readEnclosing(env)!);
+  const variable = env[PROFILE_VARIABLE];
+  if (variable)
+    return { profile: requireProfile(context, variable, PROFILE_VARIABLE), origin: 'CCP_PROFILE', file: nearest() };
+
+  const file = findProfileFile(cwd);
+  if (file) return { profile: requireProfile(context, readProfileFile(file), file), origin: 'ccprofile', file };
+
+  const { global } = readConfig(store);
+  if (global) return { profile: followReference(context, global, 'The global choice'), origin: 'global' };
+  return { profile: defaultProfile(context), origin: 'default' };
+}
+
+export function explainSelection({ origin, file }: Selection, home: string): string {
+  const reasons: Record<Origin, string> = {
+    argument: 'named on the command line',
+    CLAUDE_CONFIG_DIR: 'from CLAUDE_CONFIG_DIR',
+    CCP_PROFILE: 'from CCP_PROFILE',
+    ccprofile: `from ${withTilde(file ?? home, home)}`,
+    global: 'the global choice',
+    default: 'nothing else is chosen',
+  };
+  return reasons[origin];
+}

@@ -1,0 +1,101 @@
+// Reading the store. It needs no lock, since every change is one rename; changes are in changes.ts.
+import path from 'node:path';
+import { type Problem, toProblem } from '../system/failure.js';
+import { listNames } from '../system/files.js';
+import validateConfig from './config.schema.json?validator';
+import { FORMAT, readOwnFile } from './format.js';
+import { isName, nameKey } from './name.js';
+import type { ProfileRecord, TrashedRecord } from './record.js';
+import validateRecord from './record.schema.json?validator';
+
+type Area = 'profiles' | 'trash' | 'dirs' | 'shims' | 'backups' | 'cache' | 'scratch';
+
+export function storePath(store: string, area: Area, ...parts: string[]): string {
+  return path.join(store, area, ...parts);
+}
+
+export const liveFile = (store: string, name: string): string => storePath(store, 'profiles', `${nameKey(name)}.json`);
+export const trashFile = (store: string, id: string): string => storePath(store, 'trash', `${id}.json`);
+export const configFile = (store: string): string => path.join(store, 'config.json');
+
+function readRecord(file: string): ProfileRecord | undefined {
+  return readOwnFile(
+    file,
+    validateRecord,
+    'Mend it, or delete it and take its directory back with: ccp adopt NAME DIR',
+  );
+}
+
+export function readLive(store: string, name: string): ProfileRecord | undefined {
+  const record = isName(name) ? readRecord(liveFile(store, name)) : undefined;
+  // The file's name decides. A rename that was cut short has not yet written the new one inside.
+  return (
+    record && {
+      ...record,
+      name: nameKey(record.name) === nameKey(name) ? record.name : nameKey(name),
+      trashed: undefined,
+    }
+  );
+}
+
+export function readTrashed(store: string, id: string): TrashedRecord | undefined {
+  const record = readRecord(trashFile(store, id));
+  return record?.trashed && record.id === id ? (record as TrashedRecord) : undefined;
+}
+
+function stems(store: string, area: Area): string[] {
+  return listNames(storePath(store, area)).flatMap((name) => (name.endsWith('.json') ? [name.slice(0, -5)] : []));
+}
+
+/** Lower-case, and without opening any record. */
+export function liveNames(store: string): string[] {
+  return stems(store, 'profiles');
+}
+
+export interface Records<T> {
+  records: T[];
+  damaged: Problem[];
+}
+
+function readAll<T>(keys: string[], read: (key: string) => T | undefined): Records<T> {
+  const found: Records<T> = { records: [], damaged: [] };
+  for (const key of keys) {
+    try {
+      const record = read(key);
+      if (record) found.records.push(record);
+    } catch (error) {
+      found.damaged.push(toProblem(error));
+    }
+  }
+  return found;
+}
+
+export function liveRecords(store: string): Records<ProfileRecord> {
+  return readAll(liveNames(store), (name) => readLive(store, name));
+}
+
+/** Newest first. */
+export function trashedRecords(store: string): Records<TrashedRecord> {
+  const found = readAll(stems(store, 'trash'), (id) => readTrashed(store, id));
+  found.records.sort((a, b) => Date.parse(b.trashed.at) - Date.parse(a.trashed.at));
+  return found;
+}
+
+/** Follows a profile through renames. The name is only a short cut, and is absent for `default`. */
+export interface Reference {
+  name: string;
+  dir?: string;
+}
+
+export interface StoreConfig {
+  format: number;
+  defaultDir?: string;
+  global?: Reference;
+  /** By real path, the name of each directory ever adopted. It spares a launch from reading every record. */
+  adopted?: Record<string, string>;
+}
+
+export function readConfig(store: string): StoreConfig {
+  const mend = 'Mend it, or delete it and repeat any ccp use --global and ccp adopt default.';
+  return readOwnFile<StoreConfig>(configFile(store), validateConfig, mend) ?? { format: FORMAT };
+}
