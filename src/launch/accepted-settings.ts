@@ -1,0 +1,29 @@
+// Whether Claude would load some settings. Its verdict is remembered until they or Claude change.
+import { findClaude } from '../claude/binary.js';
+import { holdsOnlyOurKeys } from '../claude/settings.js';
+import { storePath } from '../profile/store.js';
+import type { Context } from '../system/context.js';
+import { readText, stat } from '../system/files.js';
+import { isObject, tryParse } from '../system/json.js';
+import { fingerprint } from '../system/text.js';
+
+function verdictFile(context: Context, bytes: Buffer, claude: string | undefined): string {
+  const { ino, size, mtimeMs } = (claude ? stat(claude) : undefined) ?? {};
+  const release = fingerprint(Buffer.from([claude, ino, size, mtimeMs].join()));
+  return storePath(context.store, 'cache', 'verdicts', `${release}-${fingerprint(bytes)}`);
+}
+
+/** Why Claude would ignore these settings; empty if it accepts them. */
+export async function settingsFaults(
+  context: Context,
+  bytes: Buffer,
+  what: string,
+  claude = findClaude(context),
+): Promise<string[]> {
+  const settings = tryParse(bytes.toString());
+  if (bytes.length === 0 || (isObject(settings) && holdsOnlyOurKeys(settings))) return [];
+  const file = verdictFile(context, bytes, claude);
+  if (Number(readText(file)) > Date.now()) return [];
+  const { askForVerdict } = await import('./ask-verdict.js');
+  return askForVerdict(context, { bytes, what, claude, file });
+}

@@ -1,0 +1,28 @@
+// A `claude` for ccp's own use: for native commands, and for asking questions.
+import { requireClaude } from '../claude/binary.js';
+import { configDirAt } from '../claude/layout.js';
+import type { Claude } from '../claude/native.js';
+import { CONFIG_DIR, signInVariables, STORAGE_REDIRECTS } from '../claude/variables.js';
+import type { Profile } from '../profile/profile.js';
+import type { Context } from '../system/context.js';
+import { callerEnvironment, launchEnvironment } from './environment.js';
+
+export function claudeAsLaunched(context: Context, profile: Profile): Claude {
+  const { env } = launchEnvironment(context, { profile, origin: 'argument' });
+  return { dir: profile.dir, variable: profile.variable, program: requireClaude(context), env };
+}
+
+/** It runs without a shared login, so that installing or removing a plugin can't change the owner's secrets. */
+export function claudeIn(context: Context, profile: Profile): Claude {
+  return claudeAsLaunched(context, {
+    ...profile,
+    record: profile.record && { ...profile.record, secretStore: undefined },
+  });
+}
+
+/** Signed out, in a directory that is no profile's. */
+export function claudeInScratch(context: Context, dir: string): Claude {
+  const env = callerEnvironment(context, dir);
+  for (const name of [...signInVariables(env), ...STORAGE_REDIRECTS]) delete env[name];
+  return { ...configDirAt(dir), program: requireClaude(context), env: { ...env, [CONFIG_DIR]: dir } };
+}

@@ -1,0 +1,80 @@
+// Starts the program so that nobody can tell that ccp was there.
+import type { StdioOptions } from 'node:child_process';
+import type { Readable } from 'node:stream';
+import { errorCode, failure } from '../system/failure.js';
+import { stat } from '../system/files.js';
+import { dieBy } from '../system/interrupts.js';
+import { spawnLine } from '../system/programs.js';
+import { hasControllingTerminal } from '../system/terminal.js';
+import type { Launch } from './prepare.js';
+
+export interface Ending {
+  code: number | null;
+  signal: NodeJS.Signals | null;
+}
+
+const ENV = '/usr/bin/env';
+const FROM_TERMINAL: NodeJS.Signals[] = ['SIGINT', 'SIGQUIT'];
+const FORWARDED: NodeJS.Signals[] = ['SIGTERM', 'SIGHUP', 'SIGUSR1', 'SIGUSR2', 'SIGALRM'];
+
+/** The descriptors behind `<(…)` arguments, which Node would close. */
+function namedDescriptors(args: string[]): number[] {
+  const named = args.map((arg) => /(?:^|=)\/(?:dev|proc\/self)\/fd\/(\d{1,3})$/.exec(arg)?.[1]);
+  return named.map(Number).filter((fd) => fd > 2 && stat(`/dev/fd/${fd}`));
+}
+
+/** Runs the program as a child. `watch` takes its standard output, and must pass that on. */
+export function supervise(
+  { program, args, env, cleanUp }: Launch,
+  watch?: (output: Readable) => void,
+): Promise<Ending> {
+  const { platform } = process;
+  const stdio: StdioOptions = ['inherit', watch ? 'pipe' : 'inherit', 'inherit'];
+  const descriptors = namedDescriptors(args);
+  for (let fd = 3; fd <= Math.max(...descriptors); fd++) stdio.push(descriptors.includes(fd) ? fd : 'ignore');
+
+  return new Promise<Ending>((resolve, reject) => {
+    // A terminal sends its signals to the child too, and a second Ctrl-C means something else to Claude.
+    const forward = (signal: NodeJS.Signals): void =>
+      void ((FROM_TERMINAL.includes(signal) && hasControllingTerminal()) || child.kill(signal));
+    const signals =
+      platform === 'win32' ? (['SIGINT', 'SIGTERM', 'SIGHUP'] as const) : [...FROM_TERMINAL, ...FORWARDED];
+    for (const signal of signals) process.on(signal, forward);
+
+    const line = spawnLine(program, args, { env, platform });
+    const { spawn } = process.getBuiltinModule('node:child_process');
+    const child = spawn(line.file, line.args, { env, stdio, windowsVerbatimArguments: line.windowsVerbatimArguments });
+    watch?.(child.stdout!);
+    child.on('error', (error) =>
+      reject(
+        failure(
+          errorCode(error) === 'ENOENT' ? 'command_not_found' : 'not_executable',
+          `${program} could not be started (${errorCode(error)}).`,
+        ),
+      ),
+    );
+    child.on('close', (code, signal) => {
+      for (const name of signals) process.off(name, forward);
+      resolve({ code, signal });
+    });
+  }).finally(cleanUp);
+}
+
+export function endAs({ code, signal }: Ending): void {
+  process.exitCode = code ?? 128 + process.getBuiltinModule('node:os').constants.signals[signal!];
+  if (signal) dieBy(signal);
+}
+
+/** Becomes the program where Node can, and otherwise waits for it and ends as it did. */
+export async function handOver(launch: Launch): Promise<void> {
+  const { program, args, env, cleanUp } = launch;
+  // A failed execve aborts Node, so `env` does the last step. It would take a program with `=` for a variable.
+  const canReplace =
+    process.platform !== 'win32' && !cleanUp && !program.includes('=') && namedDescriptors(args).length === 0;
+  if (process.execve && canReplace && stat(ENV)) {
+    // Node ignores these two, and a child inherits that unless they have a handler.
+    for (const signal of ['SIGPIPE', 'SIGXFSZ']) process.on(signal, () => {});
+    process.execve(ENV, ['env', '--', program, ...args], env);
+  }
+  endAs(await supervise(launch));
+}

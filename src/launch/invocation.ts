@@ -1,0 +1,81 @@
+// What a command line asks for.
+import fs from 'node:fs';
+import path from 'node:path';
+import { type ClaudeArguments, hasOption, optionValue, parseArguments } from '../claude/arguments.js';
+import { isNamedClaude, isShim, requireClaude } from '../claude/binary.js';
+import { homeConfigDir } from '../claude/layout.js';
+import { SOURCES } from '../claude/settings.js';
+import type { Profile } from '../profile/profile.js';
+import type { Context } from '../system/context.js';
+import { failure } from '../system/failure.js';
+import { stat } from '../system/files.js';
+import { samePlace } from '../system/paths.js';
+import { findProgram, programCandidates } from '../system/programs.js';
+import { commaList } from '../system/text.js';
+
+export interface GivenSettings {
+  /** The file, or `--settings` for JSON on the command line. */
+  what: string;
+  bytes: Buffer;
+  /** It came through a pipe, which ccp has now emptied. */
+  consumed: boolean;
+}
+
+export interface Invocation {
+  /** As it was typed, unless it is Claude. */
+  program: string;
+  args: string[];
+  /** Present if the program is Claude. */
+  claude?: ClaudeArguments;
+  /** The caller's `--settings`, read at most once. */
+  givenSettings: () => GivenSettings | undefined;
+}
+
+function readGivenSettings(value: string | undefined, cwd: string): GivenSettings | undefined {
+  if (value === undefined) return undefined;
+  if (value.trim().startsWith('{')) return { what: '--settings', bytes: Buffer.from(value), consumed: false };
+  const file = path.resolve(cwd, value);
+  return { what: file, bytes: fs.readFileSync(file), consumed: !stat(file)?.isFile() };
+}
+
+function requireProgram(context: Context, command: string): string {
+  const found = findProgram(command, context);
+  if (found) return found;
+  throw command !== '' && programCandidates(command, context).some((file) => stat(file))
+    ? failure('not_executable', `${command} can't be run: it is not an executable file.`)
+    : failure('command_not_found', `${command}: command not found.`);
+}
+
+export function claudeInvocation(program: string, args: string[], cwd: string): Invocation {
+  const claude = parseArguments(args);
+  let given: GivenSettings | undefined;
+  return {
+    program,
+    args,
+    claude,
+    givenSettings: () => (given ??= readGivenSettings(optionValue(claude, '--settings'), cwd)),
+  };
+}
+
+export function readInvocation(context: Context, [command = 'claude', ...args]: string[]): Invocation {
+  const found = command === 'claude' ? requireClaude(context) : requireProgram(context, command);
+  if (isNamedClaude(command) || command === context.env.CCP_CLAUDE) {
+    return claudeInvocation(isShim(found) ? requireClaude(context) : found, args, context.cwd);
+  }
+  return { program: context.platform === 'win32' ? found : command, args, givenSettings: () => undefined };
+}
+
+/** In the home directory the project's configuration is `~/.claude`, which belongs to another profile. */
+export function isAtHome({ cwd, home }: Context, profile: Profile): boolean {
+  return Boolean(profile.record) && samePlace(cwd, home) && !samePlace(profile.dir, homeConfigDir(home).dir);
+}
+
+export function allowedSources(context: Context, profile: Profile, wanted: string[]): string[] {
+  return isAtHome(context, profile) ? wanted.filter((source) => source !== 'project' && source !== 'local') : wanted;
+}
+
+/** The setting sources that a launch ends up with. */
+export function settingSources(context: Context, profile: Profile, claude?: ClaudeArguments): string[] {
+  const typed = claude && (hasOption(claude, '--restricted') ? '' : optionValue(claude, '--setting-sources'));
+  return allowedSources(context, profile, typed === undefined ? [...SOURCES] : commaList(typed));
+}
