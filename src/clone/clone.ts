@@ -1,0 +1,191 @@
+// Fills a new directory so that it behaves like its source, offline and after the source is gone. The source is only read.
+import path from 'node:path';
+import { secretHolders } from '../claude/account.js';
+import { isMadeAgain, isMemory, isPluginEntry, isSpareSettings, kindOf } from '../claude/entries.js';
+import { type ConfigDir, SETTINGS, settingsFile, STATE } from '../claude/layout.js';
+import { availablePlugins } from '../claude/plugin-contents.js';
+import { mapRegistryPaths, ownEntry, readRegistry, REGISTRIES, userInstalls } from '../claude/plugins.js';
+import { serversOf } from '../claude/servers.js';
+import {
+  type Settings,
+  settingsEnv,
+  signInNames,
+  signInSettings,
+  withHomeExcludes,
+  withoutHomeExcludes,
+  withoutSignIn,
+} from '../claude/settings.js';
+import { readSettings } from '../claude/settings-file.js';
+import { readState } from '../claude/state.js';
+import { copyState } from '../claude/state-copy.js';
+import { rewriteServer, rewriteSettings } from '../claude/texts.js';
+import { decode } from '../system/files.js';
+import { formatJson, isEmpty, isObject, leaves, merge, tryParse } from '../system/json.js';
+import { isWithin } from '../system/paths.js';
+import { isSecretFile, isSecretName } from '../system/secrets.js';
+import { unique } from '../system/text.js';
+import { writeJson } from '../system/write.js';
+import { isDeadVersion, TAKEN_APART, walkConfiguration } from './configuration.js';
+import { copyItems, rewriteBytes } from './copy.js';
+import { mentionFinder, rebaser } from './references.js';
+import { type ServerSecret, withoutServerSecrets } from './server-secrets.js';
+import { entryPrefixes, isThirdParty, type Item, type Oddity } from './tree.js';
+
+export interface CloneOptions {
+  home: string;
+  history?: boolean;
+  /** Keep the settings that sign in. `identity` also keeps a Console key and trust, for throwaway clones. */
+  signIn?: 'settings' | 'identity';
+  /** Entries that will be links instead. */
+  without?: readonly string[];
+  signal?: AbortSignal;
+}
+
+export interface CloneReport {
+  files: number;
+  plugins: number;
+  servers: number;
+  /** The kinds of thing that were left behind, and the sign-in settings by name. */
+  left: string[];
+  skipped: { entry: string; why: Oddity }[];
+  /** By name only. */
+  secrets: string[];
+  /** Plugins and servers whose secrets are in the source's secret store. */
+  needSignIn: string[];
+  pointAtSource: string[];
+}
+
+class Clone {
+  private readonly rebase;
+  private readonly twin;
+  private readonly mentionsSource;
+  private readonly secrets: string[] = [];
+  private readonly pointAtSource: string[] = [];
+
+  constructor(
+    private readonly source: ConfigDir,
+    private readonly dir: string,
+    private readonly options: CloneOptions,
+  ) {
+    const move = { home: options.home, from: source.dir, to: dir };
+    const isDead = isDeadVersion(source.dir);
+    const isGone = (entry: string): boolean => !isMadeAgain(entry) || (isDead(entry) && !/[*$]/.test(entry));
+    this.rebase = rebaser({ ...move, stays: (entry) => !entry || entryPrefixes(entry).some(isGone) });
+    this.twin = rebaser(move);
+    this.mentionsSource = mentionFinder(options.home, source.dir);
+  }
+
+  async run(): Promise<CloneReport> {
+    const { source, dir, options } = this;
+    // Whatever is damaged is found before the long part.
+    const original = readSettings(source.dir);
+    const servers = this.writeState();
+    writeJson(settingsFile(dir), withHomeExcludes(this.copySettings(SETTINGS, original), options.home));
+
+    const apart = (entry: string): boolean => REGISTRIES.includes(entry) || Boolean(options.without?.includes(entry));
+    const items = walkConfiguration(source, { history: options.history, apart, keepLinks: true, destination: dir });
+    const keepsTime = options.history ? isHistory : undefined;
+    const { files, omitted } = await copyItems(items, dir, {
+      editorFor: (entry) => this.editorFor(entry),
+      keepsTime,
+      signal: options.signal,
+    });
+    this.writeRegistries();
+
+    const withSecretOptions = availablePlugins(dir).flatMap((plugin) => (plugin.hasSecretOptions ? [plugin.id] : []));
+    return {
+      files,
+      plugins: userInstalls(dir).length,
+      servers,
+      left: [...leftKinds(omitted), ...(options.signIn ? [] : signInNames(original))],
+      skipped: omitted.flatMap((item) => (item.type === 'odd' ? [{ entry: item.entry, why: item.why }] : [])),
+      secrets: unique(this.secrets),
+      needSignIn: options.signIn ? [] : unique([...secretHolders(source.dir), ...withSecretOptions]),
+      pointAtSource: unique(this.pointAtSource),
+    };
+  }
+
+  private noteMentions(place: string, value: unknown): void {
+    if (this.mentionsSource([value].flat().join('\n'))) this.pointAtSource.push(place);
+  }
+
+  private copySettings(entry: string, original: Settings): Settings {
+    const signedOut = withoutSignIn(withoutHomeExcludes(original, this.options.home));
+    const kept = this.options.signIn ? merge(signedOut, signInSettings(original)) : signedOut;
+    this.secrets.push(
+      ...Object.keys(settingsEnv(kept))
+        .filter(isSecretName)
+        .map((name) => `${entry}: env.${name}`),
+    );
+    for (const [key, value] of leaves(rewriteSettings(kept, this.rebase))) {
+      // Rules that deny go on naming the source by design.
+      if (!/\.(deny|ask)\w*$/.test(key))
+        this.noteMentions(`${entry}: ${key}`, JSON.stringify(value).replaceAll('\\"', '"'));
+    }
+    return rewriteSettings(kept, this.rebase, this.twin);
+  }
+
+  /** Returns the number of user-scope servers. */
+  private writeState(): number {
+    const secrets: ServerSecret[] = [];
+    const state = copyState(readState(this.source), {
+      projects: Boolean(this.options.history) || this.options.signIn === 'identity',
+      identity: this.options.signIn === 'identity',
+      mapServer: (server, name) => {
+        const rebased = rewriteServer(server, this.rebase);
+        withoutServerSecrets(name, server, secrets);
+        this.noteMentions(
+          `server ${name}`,
+          leaves(rebased).flatMap(([, value]) => value),
+        );
+        return rebased;
+      },
+    });
+    this.secrets.push(...secrets.map(({ where }) => where));
+    if (!isEmpty(state)) writeJson(path.join(this.dir, STATE), state);
+    return Object.keys(serversOf(state)).length;
+  }
+
+  private writeRegistries(): void {
+    const from = this.source.dir;
+    const move = (file: string): string => {
+      if (!path.isAbsolute(file)) return file;
+      // A source that was made with `cp -r` still names the directory that it was copied from.
+      const entry = isWithin(from, file) ? path.relative(from, file) : ownEntry(from, file);
+      if (entry === undefined && /[/\\]plugins[/\\]cache[/\\]/.test(file)) this.pointAtSource.push(file);
+      return entry === undefined ? this.twin(file, 'plain') : path.join(this.dir, entry);
+    };
+    for (const name of REGISTRIES) {
+      const registry = readRegistry(from, name);
+      if (registry) writeJson(path.join(this.dir, name), mapRegistryPaths(registry, move));
+    }
+  }
+
+  private editorFor(entry: string): ((bytes: Buffer) => Buffer) | undefined {
+    if (isPluginEntry(entry) || isThirdParty(entry) || (this.options.history && isHistory(entry) && !isMemory(entry)))
+      return undefined;
+    if (isSecretFile(path.posix.basename(entry))) this.secrets.push(entry);
+    return (bytes) => {
+      const spare = isSpareSettings(entry) ? tryParse(decode(bytes)) : undefined;
+      if (isObject(spare)) return Buffer.from(formatJson(this.copySettings(entry, spare)));
+      if (!bytes.includes(path.basename(this.source.dir))) return bytes;
+      const rebased = rewriteBytes(entry, bytes, this.rebase);
+      this.noteMentions(entry, rebased.toString());
+      return rebased;
+    };
+  }
+}
+
+function isHistory(entry: string): boolean {
+  return entryPrefixes(entry)
+    .slice(0, 2)
+    .some((prefix) => kindOf(prefix) === 'history');
+}
+
+function leftKinds(omitted: Item[]): string[] {
+  return unique(omitted.flatMap((item) => (item.type === 'left' && item.why !== TAKEN_APART ? [item.why] : []))).sort();
+}
+
+export function cloneInto(source: ConfigDir, dir: string, options: CloneOptions): Promise<CloneReport> {
+  return new Clone(source, dir, options).run();
+}

@@ -1,0 +1,119 @@
+// Finds the places where a text refers to a directory, in any of the ways that people spell one.
+import path from 'node:path';
+import type { Rewrite, Syntax } from '../claude/texts.js';
+import { CONFIG_DIR } from '../claude/variables.js';
+import { isWithin, realPath, withSlashes } from '../system/paths.js';
+import { escapeRegExp, unique } from '../system/text.js';
+import { NEEDS_NO_QUOTING, quotePath } from './quoting.js';
+
+const SEPARATOR = path.sep === '/' ? '/' : String.raw`(?:/|\\{1,2})`;
+const HOME_WORDS = ['"$HOME"', '"${HOME}"', '$HOME', '${HOME}', '~', '%USERPROFILE%', '$env:USERPROFILE'].map(
+  escapeRegExp,
+);
+const WORD = String.raw`\w\u00c0-\u1fff\u3040-\ud7ff`;
+/** Not the tail of a longer path, but `${X:-path}`, a rule's `(//path` and `file:///path` count. */
+const START = String.raw`(?:(?<![${WORD}.~})/\\-])|(?<=:-|\(/|://))`;
+/** `.claude.json` and `.claude-mem` are other things. */
+const END = String.raw`(?![${WORD}-]|\.\w)`;
+const ENTRY = new RegExp(String.raw`^${SEPARATOR}(?!\.\.)([^\s"'\x60;:,|&<>)\]}]+)`);
+
+/** A path as it stands in a text, with or without the escapes that a shell needs. */
+function spelled(file: string): string {
+  const spell = (character: string): string => {
+    if (character === '/') return SEPARATOR;
+    if (character === "'") return String.raw`(?:'\\''|\\?')`;
+    return (NEEDS_NO_QUOTING.test(character) ? '' : String.raw`\\?`) + escapeRegExp(character);
+  };
+  return [...withSlashes(file)].map(spell).join('');
+}
+
+const spellings = (dirs: string[]): string[] => unique(dirs.flatMap((dir) => [path.resolve(dir), realPath(dir)]));
+
+function belowHome(home: string, dir: string): string | undefined {
+  const base = spellings([home]).find((candidate) => isWithin(candidate, dir));
+  return base && withSlashes(path.relative(base, dir));
+}
+
+function patternFor(home: string, dirs: string[]): RegExp {
+  const homes = [...HOME_WORDS, ...spellings([home]).map(spelled)].join('|');
+  const relative = spellings(dirs)
+    .flatMap((dir) => belowHome(home, dir) || [])
+    .map(spelled);
+  const throughHome = relative.length > 0 ? `(${homes})${SEPARATOR}(?:${relative.join('|')})` : '((?!))';
+  return new RegExp(`${START}(?:${throughHome}|${spellings(dirs).map(spelled).join('|')})${END}`, 'g');
+}
+
+export interface Reference {
+  text: string;
+  /** How the home directory is spelled, if the reference begins with it. */
+  home?: string;
+  /** What follows the directory; absent for the bare directory. */
+  entry?: string;
+  /** The line so far. */
+  before: string;
+}
+
+/** Quotes that open further back than this are not looked for, which keeps one huge line from taking quadratic time. */
+const LOOK_BACK = 4000;
+
+function lineBefore(text: string, offset: number): string {
+  const window = text.slice(Math.max(0, offset - LOOK_BACK), offset);
+  return window.slice(window.lastIndexOf('\n') + 1);
+}
+
+export function referenceReplacer(
+  home: string,
+  dirs: string[],
+  replace: (found: Reference, syntax: Syntax) => string,
+): Rewrite {
+  const pattern = patternFor(home, dirs);
+  return (text, syntax) =>
+    text.replace(pattern, (match: string, homeText: string | undefined, offset: number) => {
+      const entry = ENTRY.exec(text.slice(offset + match.length, offset + match.length + 1000))?.[1];
+      return replace({ text: match, home: homeText, entry, before: lineBefore(text, offset) }, syntax);
+    });
+}
+
+export interface Move {
+  home: string;
+  from: string;
+  to: string;
+  /** Which references go on pointing at `from`. By default, none. */
+  stays?: (entry: string | undefined) => boolean;
+}
+
+/** Points references at another directory. The spelling of the home directory, and so its quoting, is kept where it can be. */
+export function rebaser({ home, from, to, stays }: Move): Rewrite {
+  const relative = belowHome(home, to);
+  return referenceReplacer(home, [from], (found, syntax) => {
+    if (stays?.(found.entry) || found.before.endsWith(`${CONFIG_DIR}:-`)) return found.text;
+    const [kept, added] = found.home && relative ? [found.home, `/${relative}`] : ['', withSlashes(path.resolve(to))];
+    return kept + quotePath(added, syntax, found.before);
+  });
+}
+
+/** Replaces the home directory's absolute path with a placeholder, and back. */
+export function homePlaceholder(home: string, placeholder: string): { hide: Rewrite; fill: Rewrite } {
+  const absolute = new RegExp(`${START}(?:${spellings([home]).map(spelled).join('|')})${END}`, 'g');
+  return {
+    hide: (text) => (path.dirname(home) === home ? text : text.replace(absolute, () => placeholder)),
+    fill: (text, syntax) =>
+      text.replaceAll(placeholder, (_match, offset: number) =>
+        quotePath(withSlashes(realPath(home)), syntax, lineBefore(text, offset)),
+      ),
+  };
+}
+
+/** Whether a text leads to `dir`, by a path or by code that puts one together. */
+export function mentionFinder(home: string, dir: string): (text: string) => boolean {
+  const name = path.basename(dir);
+  const direct = patternFor(home, [dir]);
+  const built = new RegExp(
+    String.raw`(home|userprofile|expanduser).{0,30}(["'\x60]/?|\}/)${escapeRegExp(name)}["'\x60/]`,
+    'i',
+  );
+  // A fall-back for CLAUDE_CONFIG_DIR is never used in a profile.
+  const leadsThere = (line: string): boolean =>
+    !line.includes(CONFIG_DIR) && (line.search(direct) >= 0 || built.test(line));
+  return (text) => text.includes(name) && text.split('\n').some((line) => line.includes(name) && leadsThere(line));
+}
