@@ -1,0 +1,118 @@
+// The steps that bring a profile's files and settings in line with a template.
+import fs from 'node:fs';
+import path from 'node:path';
+import { AUTHORED, SETTINGS } from '../claude/layout.js';
+import { PLUGIN_KEYS } from '../claude/plugins.js';
+import { type Settings, signInSettings, withHomeExcludes } from '../claude/settings.js';
+import { editSettings, readSettings } from '../claude/settings-file.js';
+import { walkConfiguration } from '../clone/configuration.js';
+import { entryPrefixes, isThirdParty } from '../clone/tree.js';
+import type { Profile } from '../profile/profile.js';
+import { failure } from '../system/failure.js';
+import { linkStat, stat } from '../system/files.js';
+import { leaves, merge, pick, sameJson } from '../system/json.js';
+import { isWithin, realPath } from '../system/paths.js';
+import { isSecretFile } from '../system/secrets.js';
+import { someOf } from '../system/text.js';
+import { writeFile } from '../system/write.js';
+import type { Step } from './change.js';
+import type { Template } from './template.js';
+import type { Translator } from './portable.js';
+
+export interface Target {
+  profile: Profile;
+  home: string;
+  translate: Translator;
+  prune: boolean;
+}
+
+function refuseLeaving({ dir, name, record }: Profile, entry: string): void {
+  const leaves = (prefix: string): boolean => {
+    const file = path.join(dir, prefix);
+    return Boolean(linkStat(file)?.isSymbolicLink()) && (!stat(file) || !isWithin(realPath(dir), realPath(file)));
+  };
+  const link = entryPrefixes(entry).find(leaves);
+  if (!link) return;
+  const hint =
+    link in (record?.shares ?? {})
+      ? `First run: ccp unshare ${name} ${link}`
+      : 'Replace the link with a copy, and try again.';
+  throw failure(
+    'leaves_profile',
+    `The template would write through ${path.join(dir, link)}, a link that leaves the profile.`,
+    hint,
+  );
+}
+
+function pruneFiles({ files }: Template, { profile }: Target): Step[] {
+  const wanted = new Set(files.map(({ entry }) => entry));
+  const folders = new Set([...AUTHORED, ...files.map(({ entry }) => entryPrefixes(entry)[0]!)]);
+  const root = realPath(profile.dir);
+  // What an export leaves out is not expected in a template.
+  const apart = (entry: string): boolean =>
+    !folders.has(entry.split('/')[0]!) || isThirdParty(entry) || isSecretFile(path.basename(entry));
+  return [...walkConfiguration(profile, { apart })]
+    .filter((item) => item.type === 'file' && item.file === path.join(root, item.entry) && !wanted.has(item.entry))
+    .map(({ entry }) => ({
+      action: 'remove',
+      kind: 'file',
+      name: entry,
+      run: (backup) => backup.setAside(profile.dir, entry),
+    }));
+}
+
+export function planFiles(template: Template, target: Target): Step[] {
+  const { profile, translate } = target;
+  const writes = template.files.flatMap(({ entry, file, isExecutable }): Step[] => {
+    const to = path.join(profile.dir, entry);
+    const original = fs.readFileSync(file);
+    const bytes = isThirdParty(entry) ? original : translate.file(entry, original);
+    const present = stat(to);
+    const mayRun = !isExecutable || process.platform === 'win32' || ((present?.mode ?? 0) & 0o100) !== 0;
+    if (present?.isFile() && present.size === bytes.length && mayRun && fs.readFileSync(to).equals(bytes)) return [];
+    refuseLeaving(profile, entry);
+    const run: Step['run'] = (backup) => {
+      backup.setAside(profile.dir, entry);
+      writeFile(to, bytes, isExecutable ? 0o755 : 0o644, { durable: false });
+    };
+    return [{ action: present ? 'replace' : 'add', kind: 'file', name: entry, run }];
+  });
+  return [...(target.prune ? pruneFiles(template, target) : []), ...writes];
+}
+
+export function settingsAfter(
+  current: Settings,
+  template: Template,
+  { profile, home, translate, prune }: Target,
+): Settings {
+  // Pruning never signs a profile out, and leaves plugins to Claude's commands.
+  const essential = merge(
+    pick(current, (key) => PLUGIN_KEYS.includes(key)),
+    signInSettings(current),
+  );
+  const base = !prune ? current : profile.record ? withHomeExcludes(essential, home) : essential;
+  const after = merge(base, translate.settings(template.settings));
+  // The order of a list is no reason to rewrite the file.
+  return sameJson(merge(after, current), after) && sameJson(merge(current, after), current) ? current : after;
+}
+
+export function planSettings(template: Template, target: Target): Step[] {
+  const { dir } = target.profile;
+  const current = readSettings(dir);
+  const next = settingsAfter(current, template, target);
+  if (sameJson(current, next)) return [];
+  refuseLeaving(target.profile, SETTINGS);
+
+  const [before, after] = [new Map(leaves(current)), new Map(leaves(next))];
+  const changed = [...new Set([...after.keys(), ...before.keys()])].filter(
+    (key) => !sameJson(before.get(key), after.get(key)),
+  );
+  const loses = !sameJson(merge(next, current), next);
+  const run: Step['run'] = (backup) =>
+    editSettings(
+      dir,
+      (now) => settingsAfter(now, template, target),
+      () => loses && backup.copy(dir, SETTINGS),
+    );
+  return [{ action: loses ? 'replace' : 'add', kind: 'settings', name: someOf(changed, 12), run }];
+}

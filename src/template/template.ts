@@ -1,0 +1,102 @@
+// Reads a template, and refuses one that would reach outside itself or over Claude's own files.
+import path from 'node:path';
+import { isPluginEntry, kindOf } from '../claude/entries.js';
+import { SETTINGS } from '../claude/layout.js';
+import { needsInstall } from '../claude/plugins.js';
+import { type Settings, settingsEnv } from '../claude/settings.js';
+import { readSettings } from '../claude/settings-file.js';
+import { isStorageVariable } from '../claude/variables.js';
+import { walkTree } from '../clone/tree.js';
+import type { Context } from '../system/context.js';
+import { failure } from '../system/failure.js';
+import { listNames, MIB, readText, stat, tooLarge } from '../system/files.js';
+import { asObject } from '../system/json.js';
+import { absolutePath, isWithin, packageFile, realPath } from '../system/paths.js';
+import { didYouMean } from '../system/suggest.js';
+import { MANIFEST, type Manifest, parseManifest, SCHEMA } from './manifest.js';
+
+export const SIZE_LIMIT = 512 * MIB;
+
+export interface TemplateFile {
+  entry: string;
+  file: string;
+  isExecutable: boolean;
+}
+
+export interface Template {
+  dir: string;
+  isBuiltIn: boolean;
+  manifest: Manifest;
+  settings: Settings;
+  files: TemplateFile[];
+}
+
+/** What belongs to the repository that a template lives in, and is neither applied nor exported. */
+export function isRepositoryEntry(entry: string): boolean {
+  return /^(\.git[^/]*|(README|LICEN[CS]E|CHANGELOG)(\.\w+)?|\.editorconfig|\.vscode)$|(^|\/)\.DS_Store$/i.test(entry);
+}
+
+export function builtInTemplates(): string[] {
+  return listNames(packageFile('templates')).filter((name) => stat(packageFile('templates', name, MANIFEST)));
+}
+
+function listFiles(dir: string): TemplateFile[] {
+  const files: TemplateFile[] = [];
+  let size = 0;
+  for (const item of walkTree(dir, { leave: (entry) => (isRepositoryEntry(entry) ? 'repository' : undefined) })) {
+    const refuse = (fault: string, hint?: string): Error =>
+      failure('bad_template', `${path.join(dir, item.entry)} ${fault}.`, hint);
+    if (item.type === 'odd') throw refuse(`is a ${item.why}`);
+    if (item.type !== 'file' && item.type !== 'directory') continue;
+    if (!item.file.startsWith(dir + path.sep))
+      throw refuse('is a link that leaves the template', 'Put a copy there instead.');
+    // Lower case, since the profile may be on a file system that takes `Plugins` for `plugins`.
+    const folded = item.entry.toLowerCase();
+    if (kindOf(folded) || isPluginEntry(folded) || (folded === SETTINGS && item.entry !== SETTINGS)) {
+      throw refuse(
+        "is one of Claude's own, and can't be in a template",
+        `Plugins and servers go in ${MANIFEST}. Rename or delete it.`,
+      );
+    }
+    if (item.type === 'directory' || [MANIFEST, SCHEMA, SETTINGS].includes(item.entry)) continue;
+    const stats = stat(item.file)!;
+    if ((size += stats.size) > SIZE_LIMIT) throw tooLarge(dir, SIZE_LIMIT);
+    files.push({ entry: item.entry, file: item.file, isExecutable: (stats.mode & 0o100) !== 0 });
+  }
+  return files.sort((a, b) => (a.entry < b.entry ? -1 : 1));
+}
+
+function checkSettings(settings: Settings, file: string): void {
+  const misplaced = [
+    ...Object.keys(asObject(settings.enabledPlugins))
+      .filter(needsInstall)
+      .map((id) => `the plugin ${id}`),
+    ...['extraKnownMarketplaces', 'mcpServers'].filter((key) => key in settings),
+  ];
+  if (misplaced.length > 0)
+    throw failure(
+      'bad_template',
+      `${file} has ${misplaced.join(', ')}.`,
+      `Move that to ${MANIFEST}, so that it is installed.`,
+    );
+  const redirect = Object.keys(settingsEnv(settings)).find(isStorageVariable);
+  if (redirect) throw failure('bad_template', `${file} sets ${redirect}, which would lead Claude out of the profile.`);
+}
+
+/** A built-in template's name, or a folder. */
+export function loadTemplate(context: Context, typed: string): Template {
+  const builtIn = builtInTemplates();
+  const isBuiltIn = builtIn.includes(typed);
+  const given = isBuiltIn ? packageFile('templates', typed) : absolutePath(typed, context);
+  const dir = realPath(path.basename(given) === MANIFEST ? path.dirname(given) : given);
+  const file = path.join(dir, MANIFEST);
+  if (!stat(file)) {
+    const hint = `A template is a folder with a ${MANIFEST}, or one of: ${builtIn.join(', ')}`;
+    throw failure('unknown_template', `There is no template at ${dir}.${didYouMean(typed, builtIn)}`, hint);
+  }
+  if (isWithin(dir, context.store)) throw failure('bad_template', `${dir} holds ccp's store, and can't be a template.`);
+  const files = listFiles(dir);
+  const settings = readSettings(dir);
+  checkSettings(settings, path.join(dir, SETTINGS));
+  return { dir, isBuiltIn, manifest: parseManifest(readText(file)!, file), settings, files };
+}
