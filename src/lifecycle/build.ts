@@ -1,0 +1,51 @@
+// A profile is built at its final path while its record waits in the trash, so a crash leaves no half of one.
+import fs from 'node:fs';
+import { moveToLive, refuseTakenName, saveTrashed, withStoreLock } from '../profile/changes.js';
+import { fromRecord, type ManagedProfile } from '../profile/profile.js';
+import type { ProfileRecord } from '../profile/record.js';
+import { storePath, trashFile } from '../profile/store.js';
+import { stat } from '../system/files.js';
+import { interruptible } from '../system/interrupts.js';
+import { makePrivateDir, removeTree } from '../system/write.js';
+import { requireOwners } from './borrowers.js';
+
+type Fill<T> = (profile: ManagedProfile, signal: AbortSignal) => Promise<T>;
+
+/** The record goes last, so that `gc` can finish the job. */
+export function discard(store: string, record: ProfileRecord): void {
+  if (!record.adopted) removeTree(storePath(store, 'dirs', record.id));
+  removeTree(storePath(store, 'backups', record.id));
+  removeTree(trashFile(store, record.id));
+}
+
+function build<T>(store: string, record: ProfileRecord, reason: 'unfinished' | 'temporary', fill: Fill<T>): Promise<T> {
+  return interruptible(async (signal) => {
+    await withStoreLock(store, () => {
+      requireOwners(store, record);
+      saveTrashed(store, record, reason);
+    });
+    try {
+      makePrivateDir(storePath(store, 'dirs'));
+      fs.mkdirSync(record.dir, 0o700);
+      const result = await fill(fromRecord(record), signal);
+      signal.throwIfAborted();
+      if (reason === 'unfinished')
+        await withStoreLock(store, () => moveToLive(store, trashFile(store, record.id), record));
+      return result;
+    } catch (error) {
+      // With the record gone from the trash, the profile has landed.
+      if (stat(trashFile(store, record.id))) discard(store, record);
+      throw error;
+    }
+  });
+}
+
+export function buildProfile<T>(store: string, record: ProfileRecord, fill: Fill<T>): Promise<T> {
+  refuseTakenName(store, record.name);
+  return build(store, record, 'unfinished', fill);
+}
+
+/** Its record stays in the trash. The caller discards it, or `gc` does once the caller is gone. */
+export function buildTemporary<T>(store: string, record: ProfileRecord, fill: Fill<T>): Promise<T> {
+  return build(store, record, 'temporary', fill);
+}

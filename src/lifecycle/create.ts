@@ -1,0 +1,123 @@
+import { readAccount } from '../claude/account.js';
+import { type ConfigDir, configDirAt, homeConfigDir, looksLikeConfigDir, settingsFile } from '../claude/layout.js';
+import { withHomeExcludes } from '../claude/settings.js';
+import type { CloneReport } from '../clone/clone.js';
+import { newRecord } from '../profile/changes.js';
+import { checkNewName, DEFAULT } from '../profile/name.js';
+import {
+  defaultProfile,
+  findProfile,
+  fromRecord,
+  type ManagedProfile,
+  type Profile,
+  profileAt,
+  requireDirectory,
+  requireProfile,
+} from '../profile/profile.js';
+import type { Part, ProfileRecord } from '../profile/record.js';
+import type { Applied } from '../template/apply.js';
+import type { Template } from '../template/template.js';
+import type { Context } from '../system/context.js';
+import { failure, toProblem, usageFailure } from '../system/failure.js';
+import { isDirectory } from '../system/files.js';
+import { absolutePath, isWithin, realPath, samePlace } from '../system/paths.js';
+import { shellWord } from '../system/text.js';
+import { writeJson } from '../system/write.js';
+import { buildProfile } from './build.js';
+import { linkPart, planShares } from './share.js';
+
+export interface CreateOptions {
+  /** A profile's name or a config directory. */
+  from?: string;
+  history?: boolean;
+  share?: Part[];
+  template?: Template;
+}
+
+export interface Created {
+  profile: ManagedProfile;
+  clone?: CloneReport & { source: string };
+  applied?: Applied;
+}
+
+/** A name is a profile's before it is a folder's. */
+function findSource(context: Context, from: string): Profile | (ConfigDir & { name?: undefined }) {
+  const named = findProfile(context, from);
+  if (named) return requireDirectory(named);
+  const dir = absolutePath(from, context);
+  if (!isDirectory(dir)) {
+    if (/^[.~]|[/\\]/.test(from)) throw failure('not_found', `There is no directory ${dir}.`);
+    return requireProfile(context, from);
+  }
+  const known = [profileAt(context.store, dir), defaultProfile(context), homeConfigDir(context.home)].find(
+    (other) => other && samePlace(other.dir, dir),
+  );
+  if (known) return known;
+  if (isWithin(realPath(dir), realPath(context.home)) || !looksLikeConfigDir(dir)) {
+    throw failure(
+      'not_a_config_dir',
+      `${dir} is not a Claude config directory.`,
+      'One holds settings.json or .claude.json, as ~/.claude does.',
+    );
+  }
+  return configDirAt(dir);
+}
+
+/** Where plain `claude` has no stored sign-in, as in CI, the environment is how people sign in. */
+function usualSignIn(context: Context): ProfileRecord['signIn'] {
+  try {
+    return readAccount(defaultProfile(context), context.platform) ? 'own' : 'environment';
+  } catch (error) {
+    toProblem(error);
+    return 'own';
+  }
+}
+
+export function startEmpty(dir: string, home: string): void {
+  writeJson(settingsFile(dir), withHomeExcludes({}, home));
+}
+
+export async function createProfile(
+  context: Context,
+  name: string,
+  { from, history, share = [], template }: CreateOptions = {},
+): Promise<Created> {
+  const { store, home } = context;
+  const fresh = newRecord(store, checkNewName(name, context.platform));
+  if (from === undefined && (history || share.length > 0)) {
+    throw usageFailure(
+      `${history ? '--history' : '--share'} needs --from.`,
+      `As in: ccp create ${name} --from ${DEFAULT} ${history ? '--history' : `--share ${share.join()}`}`,
+    );
+  }
+  const source = from === undefined ? undefined : findSource(context, from);
+  const owner = source?.name !== undefined ? source : undefined;
+  if (source && !owner && share.length > 0)
+    throw usageFailure('Only a profile can be shared from.', `First run: ccp adopt NAME ${shellWord(source.dir)}`);
+
+  const sharesLogin = share.includes('login');
+  const record: ProfileRecord = {
+    ...fresh,
+    signIn: sharesLogin ? 'own' : usualSignIn(context),
+    ...(owner && planShares(context, fresh, owner, share)),
+  };
+  return buildProfile(store, record, async (profile, signal) => {
+    const created: Created = { profile: fromRecord(record) };
+    if (source) {
+      const { cloneInto } = await import('../clone/clone.js');
+      const report = await cloneInto(source, profile.dir, {
+        home,
+        history,
+        signIn: sharesLogin ? 'settings' : undefined,
+        without: share,
+        signal,
+      });
+      created.clone = { ...report, source: source.dir };
+    } else startEmpty(profile.dir, home);
+
+    for (const part of share) if (part !== 'login') linkPart(context, profile, part);
+    if (template)
+      created.applied = await (await import('../template/apply.js')).applyWhole(context, profile, template, signal);
+    return created;
+  });
+}

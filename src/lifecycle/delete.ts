@@ -1,0 +1,89 @@
+// Deleting a profile for good. This is the only code that deletes a directory with a user's data in it.
+import { storedLogin } from '../claude/account.js';
+import { LOGOUT_ARGS, runOrFail } from '../claude/native.js';
+import { runningPids } from '../claude/sessions.js';
+import { claudeIn } from '../launch/claude-in.js';
+import { saveTrashed, withStoreLock } from '../profile/changes.js';
+import { fromRecord } from '../profile/profile.js';
+import type { ProfileRecord, TrashedRecord } from '../profile/record.js';
+import { liveRecords, readConfig, readTrashed, storePath, trashFile } from '../profile/store.js';
+import type { Context } from '../system/context.js';
+import { type Problem, toProblem } from '../system/failure.js';
+import { isDirectory, linkStat } from '../system/files.js';
+import { isWithin, realPath, samePlace } from '../system/paths.js';
+import { isAlive } from '../system/processes.js';
+import { ageOf, DAY } from '../system/time.js';
+import { writeJson } from '../system/write.js';
+import { activeRecords, borrowersOf } from './borrowers.js';
+import { discard } from './build.js';
+
+/** Whether the process that is building, using or deleting it is still there. */
+export function isAttended({ trashed }: TrashedRecord): boolean {
+  return trashed.reason !== 'removed' && isAlive(trashed.by, ageOf(trashed.at) < 7 * DAY);
+}
+
+/** Reads the store once, and then says for any trashed record why it must stay, if it must. */
+export function reasonsToKeep(store: string): (record: TrashedRecord) => string | undefined {
+  const { damaged } = liveRecords(store);
+  const active = activeRecords(store);
+  const { defaultDir } = readConfig(store);
+  const claimed = [
+    ...active.filter((record) => !record.trashed).map(({ dir }) => dir),
+    ...(defaultDir ? [defaultDir] : []),
+  ].map(realPath);
+  return ({ id, dir, adopted }) => {
+    if (adopted) return undefined;
+    const ours = storePath(store, 'dirs', id);
+    if (linkStat(dir) && !samePlace(dir, ours)) return `its directory is not in this store`;
+    if (damaged.length > 0) return 'a damaged record might name its directory';
+    const real = realPath(ours);
+    if (claimed.some((other) => other.startsWith(real) && isWithin(real, other)))
+      return 'a profile still has its directory';
+    const borrowers = borrowersOf(dir, active).map(({ name }) => name);
+    if (borrowers.length > 0) return `${borrowers.join(', ')} shares from it`;
+    return runningPids(ours).length > 0 ? 'Claude is running in it' : undefined;
+  };
+}
+
+/** The Keychain entry would outlive the directory, with nothing left that could sign it out. */
+async function signOutOfKeychain(context: Context, record: ProfileRecord): Promise<void> {
+  const profile = fromRecord(record);
+  const mayHaveLogin =
+    context.platform === 'darwin' && !record.adopted && !record.shares?.login && isDirectory(record.dir);
+  if (mayHaveLogin && storedLogin(profile, context.platform)) await runOrFail(claudeIn(context, profile), LOGOUT_ARGS);
+}
+
+/** From here on a profile can't be restored, and a later `gc` will finish what this process does not. */
+function claim(store: string, seen: TrashedRecord[], problems: Problem[]): TrashedRecord[] {
+  const reasonToKeep = reasonsToKeep(store);
+  return seen.filter((record) => {
+    if (readTrashed(store, record.id)?.trashed.at !== record.trashed.at) return false;
+    const reason = reasonToKeep(record);
+    if (reason) problems.push({ code: 'in_use', message: `${record.name} stays in the trash, because ${reason}.` });
+    return !reason && saveTrashed(store, record, 'deleting');
+  });
+}
+
+/** Passes over a record that is no longer as it was `seen`: someone restored or deleted it meanwhile. */
+export async function deleteForGood(
+  context: Context,
+  seen: TrashedRecord[],
+): Promise<{ deleted: TrashedRecord[]; problems: Problem[] }> {
+  const { store } = context;
+  const deleted: TrashedRecord[] = [];
+  const problems: Problem[] = [];
+  for (const record of seen.length > 0 ? await withStoreLock(store, () => claim(store, seen, problems)) : []) {
+    try {
+      await signOutOfKeychain(context, record).catch(async (error: unknown) => {
+        await withStoreLock(store, () => writeJson(trashFile(store, record.id), record));
+        throw error;
+      });
+      discard(store, record);
+      deleted.push(record);
+    } catch (error) {
+      const problem = toProblem(error);
+      problems.push({ ...problem, message: `${record.name} was not deleted: ${problem.message}` });
+    }
+  }
+  return { deleted, problems };
+}

@@ -1,0 +1,56 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { copyItems, rewriteBytes } from '../clone/copy.js';
+import { walkConfiguration } from '../clone/configuration.js';
+import { rebaser } from '../clone/references.js';
+import { entryPrefixes, isThirdParty } from '../clone/tree.js';
+import { configDirAt } from '../claude/layout.js';
+import { Backup } from '../profile/backups.js';
+import { changeRecord } from '../profile/changes.js';
+import { type ManagedProfile, requireDirectory } from '../profile/profile.js';
+import type { Part } from '../profile/record.js';
+import type { Context } from '../system/context.js';
+import { linkStat, stat } from '../system/files.js';
+import { interruptible } from '../system/interrupts.js';
+import { removeTree, stagingPath } from '../system/write.js';
+import { replaceSignInSettings } from './share.js';
+
+async function replaceLinkWithCopy(
+  home: string,
+  dir: string,
+  owner: string,
+  part: Part,
+  signal: AbortSignal,
+): Promise<void> {
+  const [link, staged] = [path.join(dir, part), stagingPath(path.join(dir, part))];
+  if (linkStat(link)?.isSymbolicLink() === false) return;
+  const isInPart = (entry = ''): boolean => entryPrefixes(entry)[0] === part;
+  const rebase = rebaser({ home, from: owner, to: dir, stays: (entry) => !isInPart(entry) });
+  fs.mkdirSync(staged, 0o700);
+  try {
+    await copyItems(walkConfiguration(configDirAt(owner), { only: part, keepLinks: true }), staged, {
+      editorFor: (entry) => (isThirdParty(entry) ? undefined : (bytes) => rewriteBytes(entry, bytes, rebase)),
+      signal,
+    });
+    removeTree(link);
+    if (stat(path.join(staged, part))) fs.renameSync(path.join(staged, part), link);
+  } finally {
+    removeTree(staged);
+  }
+}
+
+/** Returns the parts that were shared until now. The record changes last, so that running it again finishes the job. */
+export async function unshare({ store, home }: Context, profile: ManagedProfile, parts: Part[]): Promise<Part[]> {
+  const { dir, record } = requireDirectory(profile);
+  const shared = parts.filter((part) => record.shares?.[part]);
+  for (const part of shared) {
+    if (part === 'login') replaceSignInSettings(dir, {}, new Backup(store, record.id));
+    else await interruptible((signal) => replaceLinkWithCopy(home, dir, record.shares![part]!, part, signal));
+    await changeRecord(store, record, (current) => ({
+      ...current,
+      shares: { ...current.shares, [part]: undefined },
+      secretStore: part === 'login' ? undefined : current.secretStore,
+    }));
+  }
+  return shared;
+}
