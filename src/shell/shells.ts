@@ -1,0 +1,103 @@
+// What differs between shells.
+import fs from 'node:fs';
+import type { Env } from '../system/context.js';
+import { usageFailure } from '../system/failure.js';
+import { packageFile } from '../system/paths.js';
+import { didYouMean } from '../system/suggest.js';
+import { shellWord } from '../system/text.js';
+
+export interface Shell {
+  /** In templates/shell. */
+  initFile: string;
+  /** The line for an rc file. */
+  setUp: string;
+  quote: (text: string) => string;
+  set: (name: string, quoted: string) => string;
+  unset: (name: string) => string;
+  /** Makes the `eval` around a failed `ccp env` fail too. */
+  fail: string;
+}
+
+const posix = (name: string): Shell => ({
+  initFile: `init.${name}`,
+  setUp: `eval "$(ccp init ${name})"`,
+  quote: shellWord,
+  set: (variable, quoted) => `export ${variable}=${quoted};`,
+  unset: (variable) => `unset ${variable};`,
+  fail: 'false',
+});
+
+export const SHELLS = {
+  bash: posix('bash'),
+  zsh: posix('zsh'),
+  fish: {
+    initFile: 'init.fish',
+    setUp: 'ccp init fish | source',
+    quote: (text) => `'${text.replace(/['\\]/g, '\\$&')}'`,
+    set: (name, quoted) => `set -gx ${name} ${quoted};`,
+    // Only the global one, since a universal variable would go for good. Erasing what is absent counts as a failure.
+    unset: (name) => `set -eg ${name}; or true;`,
+    fail: 'false',
+  },
+  powershell: {
+    initFile: 'init.ps1',
+    setUp: 'ccp init powershell | Out-String | Invoke-Expression',
+    // In ASCII alone: PowerShell decodes a program's output by the console's code page, and takes curly quotes for quotes.
+    quote: (text) =>
+      `"${text.replace(/["$`]/g, '`$&').replace(/[^ -~]/g, (unit) => `$([char]${unit.charCodeAt(0)})`)}"`,
+    // Windows PowerShell deletes a variable that is set to nothing, so there an empty one is lost.
+    set: (name, quoted) => `$env:${name} = ${quoted}`,
+    unset: (name) => `Remove-Item -ErrorAction Ignore Env:${name}`,
+    fail: "throw 'ccp env failed'",
+  },
+} satisfies Record<string, Shell>;
+
+export function requireShell(typed: string): Shell {
+  const names = Object.keys(SHELLS);
+  const name = typed
+    .toLowerCase()
+    .replace(/^pwsh$/, 'powershell')
+    .replace(/^sh$/, 'bash');
+  if (!names.includes(name))
+    throw usageFailure(
+      `ccp does not know the shell "${typed}".${didYouMean(typed, names)}`,
+      `It knows ${names.join(', ')}.`,
+    );
+  return SHELLS[name as keyof typeof SHELLS];
+}
+
+/** The line to put in the rc file of the user's login shell. */
+export function setUpLine(env: Env, platform: NodeJS.Platform): string {
+  const name =
+    /(zsh|fish|pwsh)$/.exec(env.SHELL ?? '')?.[1] ?? (platform === 'win32' && !env.SHELL ? 'powershell' : 'bash');
+  return requireShell(name).setUp;
+}
+
+/** The values must already be quoted. */
+export function fillSnippet(file: string, values: Record<string, string>): string {
+  return fs
+    .readFileSync(packageFile('templates', 'shell', file), 'utf8')
+    .replace(/\{\{(\w+)\}\}/g, (_all, key: string) => values[key]!);
+}
+
+export interface EnvChanges {
+  set: Record<string, string>;
+  unset: string[];
+}
+
+/** A name that no shell could hold is passed over, rather than written into a command. */
+export function envChanges(before: Env, after: Env): EnvChanges {
+  const names = Object.keys({ ...before, ...after }).filter(
+    (name) => before[name] !== after[name] && /^[A-Za-z_]\w*$/.test(name),
+  );
+  const set = names.flatMap((name) => (after[name] === undefined ? [] : [[name, after[name]] as const]));
+  return { set: Object.fromEntries(set), unset: names.filter((name) => after[name] === undefined) };
+}
+
+export function envScript(shell: Shell, { set, unset }: EnvChanges): string {
+  const lines = [
+    ...unset.map(shell.unset),
+    ...Object.entries(set).map(([name, value]) => shell.set(name, shell.quote(value))),
+  ];
+  return lines.map((line) => `${line}\n`).join('');
+}

@@ -1,0 +1,70 @@
+// The files in shims/: `claude`, and the wrapper for editors and the Agent SDK.
+import path from 'node:path';
+import { findClaude, LAST_SEEN_FILE, SHIM_MARK } from '../claude/binary.js';
+import { storePath } from '../profile/store.js';
+import type { Context } from '../system/context.js';
+import { failure } from '../system/failure.js';
+import { readText } from '../system/files.js';
+import { packageFile } from '../system/paths.js';
+import { isExecutable } from '../system/programs.js';
+import { shellWord } from '../system/text.js';
+import { fillSnippet, type Shell } from './shells.js';
+
+/** The hidden commands that the shims call. */
+export const SHIM_ENTRY = '__shim';
+export const WRAPPER_ENTRY = '__wrapper';
+
+export const WRAPPER = 'claude-wrapper';
+
+export interface ShimFile {
+  file: string;
+  text: string;
+}
+
+const batchWord = (text: string): string => `"${text.replaceAll('%', '%%')}"`;
+
+export function shimFiles(
+  { store, platform }: Pick<Context, 'store' | 'platform'>,
+  node = process.execPath,
+): ShimFile[] {
+  const kinds = [{ ending: '', snippet: 'shim.sh', quote: shellWord, newline: '\n' }];
+  // Git Bash runs the first kind on Windows too.
+  if (platform === 'win32') kinds.push({ ending: '.cmd', snippet: 'shim.cmd', quote: batchWord, newline: '\r\n' });
+  return kinds.flatMap(({ ending, snippet, quote, newline }) =>
+    Object.entries({ claude: SHIM_ENTRY, [WRAPPER]: WRAPPER_ENTRY }).map(([name, entry]) => {
+      const values = {
+        mark: SHIM_MARK,
+        entry,
+        node: quote(node),
+        main: quote(packageFile('bin', 'ccp.cjs')),
+        store: quote(store),
+      };
+      return {
+        file: storePath(store, 'shims', name + ending),
+        text: fillSnippet(snippet, values).replace(/\r?\n/g, newline),
+      };
+    }),
+  );
+}
+
+/** Writes only what has changed, since this runs whenever a shell starts. */
+export async function installShims(context: Context): Promise<void> {
+  const stale = shimFiles(context).filter(({ file, text }) => readText(file) !== text || !isExecutable(file));
+  const lastSeen = { file: path.join(context.store, LAST_SEEN_FILE), text: findClaude(context) ?? '' };
+  const hasMoved = lastSeen.text !== '' && readText(lastSeen.file) !== lastSeen.text;
+  if (stale.length === 0 && !hasMoved) return;
+  const { writeFile } = await import('../system/write.js');
+  for (const { file, text } of stale) writeFile(file, text, 0o755);
+  if (hasMoved) writeFile(lastSeen.file, lastSeen.text);
+}
+
+export function initScript({ store }: Context, shell: Shell): string {
+  const shims = storePath(store, 'shims');
+  if (shims.includes(path.delimiter))
+    throw failure(
+      'bad_store',
+      `${shims} can't be on PATH, as it holds "${path.delimiter}".`,
+      'Set CCP_HOME to another folder.',
+    );
+  return fillSnippet(shell.initFile, { shims: shell.quote(shims) });
+}

@@ -1,0 +1,13 @@
+#!/bin/sh
+# {{mark}}. It holds no rules: it finds Node and ccp, and calls ccp's launch function.
+__ccp_node={{node}}
+__ccp_main={{main}}
+
+# The Node that ccp was set up with comes first, as a project may pin an old one.
+[ -x "$__ccp_node" ] || __ccp_node=$(command -v node)
+[ -f "$__ccp_main" ] || __ccp_main=$(command -v ccp)
+if [ -z "$__ccp_node" ] || [ -z "$__ccp_main" ]; then
+  echo "ccp: Node or ccp has moved, so claude was not started. Install ccp again and open a new shell." >&2
+  exit 125
+fi
+exec "$__ccp_node" -- "$__ccp_main" {{entry}} {{store}} "$@"
