@@ -1,0 +1,55 @@
+// Profiles that last for one command.
+import { signInVariables } from '../claude/variables.js';
+import { cloneInto } from '../clone/clone.js';
+import { callerEnvironment } from '../launch/environment.js';
+import { buildTemporary, discard } from '../lifecycle/build.js';
+import { startEmpty } from '../lifecycle/create.js';
+import { borrowedLogin } from '../lifecycle/share.js';
+import { newRecord } from '../profile/changes.js';
+import { DEFAULT } from '../profile/name.js';
+import { fromRecord, type Profile, requireDirectory } from '../profile/profile.js';
+import type { ProfileRecord } from '../profile/record.js';
+import type { Context } from '../system/context.js';
+import { interruptible } from '../system/interrupts.js';
+import type { Template } from '../template/template.js';
+
+const TEMP = 'temp';
+
+export interface Throwaway {
+  profile: Profile;
+  /** The inherited variables that it signs in with, whatever its settings say. */
+  keepEnv: string[];
+  notes: string[];
+  signal: AbortSignal;
+}
+
+/** A clone that signs in as its source does, or a template that signs in from the environment. */
+export function withThrowaway<T>(
+  context: Context,
+  origin: Profile | Template,
+  use: (throwaway: Throwaway) => Promise<T>,
+): Promise<T> {
+  const { store, home } = context;
+  const source = 'manifest' in origin ? undefined : requireDirectory(origin);
+  const record: ProfileRecord = {
+    ...newRecord(store, TEMP),
+    signIn: source?.record?.signIn ?? 'environment',
+    ...(source && { name: source.record?.name ?? DEFAULT, ...borrowedLogin(source) }),
+  };
+  const keepEnv = source?.record ? [] : signInVariables(callerEnvironment(context, source?.dir ?? record.dir));
+
+  return interruptible(async (signal) => {
+    const notes = await buildTemporary(store, record, async (profile) => {
+      if (!('manifest' in origin))
+        return cloneInto(origin, profile.dir, { home, signIn: 'identity', signal }).then(() => []);
+      startEmpty(profile.dir, home);
+      const { applyWhole } = await import('../template/apply.js');
+      return (await applyWhole(context, profile, origin, signal)).notes;
+    });
+    try {
+      return await use({ profile: fromRecord(record), keepEnv, notes, signal });
+    } finally {
+      discard(store, record);
+    }
+  });
+}

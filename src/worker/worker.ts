@@ -1,0 +1,121 @@
+// `exec` with any of the options for workers. None of them changes the profile.
+import path from 'node:path';
+import { toolSearchRemover, TOOL_SEARCH } from '../claude/masks.js';
+import { type InputTokens, reportsUsage } from '../claude/usage.js';
+import { type Ending, endAs, handOver, supervise } from '../launch/hand-over.js';
+import type { Invocation } from '../launch/invocation.js';
+import { type Launch, type LaunchOptions, type Note, prepareLaunch } from '../launch/prepare.js';
+import { profileId } from '../profile/profile.js';
+import { findProfileFile } from '../profile/ccprofile.js';
+import type { Selection } from '../profile/selection.js';
+import type { Context } from '../system/context.js';
+import { usageFailure } from '../system/failure.js';
+import { count } from '../system/text.js';
+import type { Template } from '../template/template.js';
+import { type Ceiling, raiseAlarm, type Spender, watchTokens } from './ceiling.js';
+import { takeInventory } from './inventory.js';
+import { applyMasks, type Masks } from './masks.js';
+
+export interface Work extends LaunchOptions {
+  invocation: Invocation;
+  masks: Masks;
+  ceiling?: Ceiling;
+  temp?: boolean;
+  say: (note: Note) => void;
+}
+
+function hasMasks(masks: Masks): boolean {
+  return Object.values(masks).some((value: boolean | string[] | undefined) =>
+    Array.isArray(value) ? value.length > 0 : value,
+  );
+}
+
+export function checkWork({ invocation: { claude, program }, masks, ceiling }: Work): void {
+  if (!claude?.isConversation && (hasMasks(masks) || ceiling)) {
+    const given = claude ? 'this is no conversation' : `the command is ${program}`;
+    throw usageFailure(
+      `--lean, the masks and --token-ceiling work through Claude's flags, but ${given}.`,
+      'Use them as in: ccp exec --lean -- claude -p PROMPT',
+    );
+  }
+  if (claude && ceiling && !reportsUsage(claude)) {
+    throw usageFailure(
+      '--token-ceiling needs figures, and text output has none.',
+      'Give claude: -p --output-format json (or stream-json)',
+    );
+  }
+}
+
+async function prepare(context: Context, selection: Selection, work: Work): Promise<Launch> {
+  const { invocation, masks, say } = work;
+  const { claude } = invocation;
+  const remover = claude?.isConversation && toolSearchRemover(claude);
+  const masked =
+    claude && (hasMasks(masks) || remover)
+      ? applyMasks(masks, takeInventory(context, selection.profile, invocation), claude)
+      : undefined;
+  const launch = await prepareLaunch(context, selection, invocation, { ...work, additions: masked?.additions });
+
+  const isMended = remover === '--tools' && masks.lean;
+  if (remover && !isMended && masked?.servers.length) {
+    const cure = remover === '--tools' ? `add ${TOOL_SEARCH} to --tools` : `allow ${TOOL_SEARCH}`;
+    say({
+      text: `${remover} leaves out ${TOOL_SEARCH}, so every tool of ${count(masked.servers.length, 'MCP server')} goes into every request: ${cure}, or use ccp exec --no-mcp or --lean.`,
+    });
+  }
+  launch.notes.forEach(say);
+  return launch;
+}
+
+async function watch(context: Context, launch: Launch, spender: Spender, { ceiling, say }: Work): Promise<Ending> {
+  if (!ceiling) return supervise(launch);
+  const breaches: InputTokens[] = [];
+  const report = (tokens: InputTokens): void => {
+    say({
+      text: `${spender.name} used ${count(tokens.total, 'input token')}, over the ceiling of ${ceiling.tokens.toLocaleString('en-US')}.`,
+    });
+    breaches.push(tokens);
+  };
+  const ending = await supervise(launch, (output) => watchTokens(output, ceiling.tokens, report));
+  const trouble = breaches[0] && raiseAlarm(context, spender, ceiling, breaches[0]);
+  if (trouble) say({ text: trouble });
+  return ending;
+}
+
+async function inThrowaway(
+  context: Context,
+  origin: Selection | Template,
+  spender: Spender,
+  work: Work,
+): Promise<void> {
+  const { withThrowaway } = await import('./throwaway.js');
+  const source = 'manifest' in origin ? { origin: 'argument' as const, file: findProfileFile(context.cwd) } : origin;
+  const ending = await withThrowaway(
+    context,
+    'manifest' in origin ? origin : origin.profile,
+    async ({ profile, keepEnv, notes, signal }) => {
+      for (const text of notes) work.say({ text });
+      const launch = await prepare(
+        context,
+        { ...source, profile },
+        { ...work, keepEnv: [...keepEnv, ...(work.keepEnv ?? [])] },
+      );
+      if (signal.aborted) launch.cleanUp?.();
+      signal.throwIfAborted();
+      return watch(context, launch, spender, work);
+    },
+  );
+  endAs(ending);
+}
+
+export async function runWorker(context: Context, selection: Selection, work: Work): Promise<void> {
+  const spender = { id: profileId(selection.profile), name: selection.profile.name };
+  if (work.temp) return inThrowaway(context, selection, spender, work);
+  const launch = await prepare(context, selection, work);
+  return work.ceiling ? endAs(await watch(context, launch, spender, work)) : handOver(launch);
+}
+
+export function runFromTemplate(context: Context, template: Template, work: Work): Promise<void> {
+  const name = path.basename(template.dir);
+  return inThrowaway(context, template, { id: `template-${name}`, name }, work);
+}
