@@ -1,0 +1,74 @@
+// Hooks, helpers and servers whose program or script is not there. In doubt, nothing is reported.
+import path from 'node:path';
+import { parse } from 'shell-quote';
+import { settingsFile } from '../../claude/layout.js';
+import { userServers } from '../../claude/servers.js';
+import { peekSettings, settingsEnv } from '../../claude/settings.js';
+import { commandsIn } from '../../claude/texts.js';
+import { CONFIG_DIR } from '../../claude/variables.js';
+import type { Context } from '../../system/context.js';
+import { stat } from '../../system/files.js';
+import { asArray, asString } from '../../system/json.js';
+import { findProgram } from '../../system/programs.js';
+import { shellWord } from '../../system/text.js';
+import { type Check, fault } from './finding.js';
+
+const SHELL_WORDS =
+  /^(\[\[?|[{!.:]|echo|printf|test|cd|if|for|while|until|case|source|exec|exit|export|set|unset|read|eval|command|type|true|false|time|trap|umask|kill|pwd)$/;
+const INTERPRETERS = /^((ba|z)?sh|node|bun|python[\d.]*|ruby|perl|pwsh)$/;
+/** Stands for a variable whose value is not known here. */
+const UNKNOWN = '\0';
+
+function missingPart(context: Context, [program, script]: string[]): string | undefined {
+  const isKnowable = (word: string | undefined): word is string => word !== undefined && !/[\0$`]/.test(word);
+  // A relative path depends on the project.
+  if (!isKnowable(program) || SHELL_WORDS.test(program) || (program.includes('/') && !path.isAbsolute(program)))
+    return undefined;
+  if (!findProgram(program, context)) return program;
+  return INTERPRETERS.test(path.basename(program)) && isKnowable(script) && path.isAbsolute(script) && !stat(script)
+    ? script
+    : undefined;
+}
+
+function firstCommand(line: string, variables: Record<string, string>): string[] {
+  if (/\$\(|\$\{\w*[^\w}]|\$\{\}|`|\n/.test(line)) return [];
+  const tokens = parse(line, (name) => variables[name] ?? UNKNOWN);
+  const end = tokens.findIndex((token) => typeof token !== 'string');
+  const words = (end < 0 ? tokens : tokens.slice(0, end)) as string[];
+  return words.filter((word) => !/^\w+=/.test(word)).map((word) => word.replace(/^~(?=\/)/, () => variables.HOME!));
+}
+
+export const checkCommands: Check = (caller, profile) => {
+  const file = settingsFile(profile.dir);
+  const settings = peekSettings(file);
+  const context = { ...caller, env: { ...caller.env, PATH: asString(settingsEnv(settings).PATH) ?? caller.env.PATH } };
+  const variables: Record<string, string> = { HOME: context.home, [CONFIG_DIR]: profile.dir };
+  const inSettings = commandsIn(settings).flatMap(({ when, command, isShell, isHook }) => {
+    const missing = isShell ? missingPart(context, firstCommand(command, variables)) : undefined;
+    return missing
+      ? [
+          fault(
+            'missing_command',
+            `The ${when} ${isHook ? 'hook' : 'setting'} runs ${missing}, which is missing or can't be run.`,
+            `Install it, or edit ${file}`,
+          ),
+        ]
+      : [];
+  });
+  const inServers = Object.entries(userServers(profile)).flatMap(([name, { command, args }]) => {
+    const words = [command, ...asArray(args)].map((word) =>
+      String(word).replace(/\$\{(\w+)\}/g, (_all, variable: string) => variables[variable] ?? UNKNOWN),
+    );
+    const missing = command ? missingPart(context, words) : undefined;
+    return missing
+      ? [
+          fault(
+            'missing_command',
+            `The server ${name} runs ${missing}, which is missing or can't be run.`,
+            `Install it, or: ccp remove-mcp ${profile.name} ${shellWord(name)}`,
+          ),
+        ]
+      : [];
+  });
+  return [...inSettings, ...inServers];
+};

@@ -1,0 +1,128 @@
+import os from 'node:os';
+import path from 'node:path';
+import pMap from 'p-map';
+import { CREDENTIALS, stateFile } from '../../claude/layout.js';
+import { readState } from '../../claude/state.js';
+import { changeRecord } from '../../profile/changes.js';
+import { allProfiles, type Profile } from '../../profile/profile.js';
+import type { ProfileRecord } from '../../profile/record.js';
+import { selectProfile } from '../../profile/selection.js';
+import { storePath, trashedRecords } from '../../profile/store.js';
+import type { Context } from '../../system/context.js';
+import { type Problem, toProblem } from '../../system/failure.js';
+import { isDirectory } from '../../system/files.js';
+import { mapValues } from '../../system/json.js';
+import { checkCommands } from './commands.js';
+import { type Check, fault, type Finding, FIX } from './finding.js';
+import { checkShares, independenceCheck } from './independence.js';
+import {
+  checkClaude,
+  checkLoginCopies,
+  checkPrivate,
+  checkSelection,
+  checkSharedFiles,
+  checkShim,
+  checkVariables,
+} from './machine.js';
+import { checkInstalled, checkPluginPaths } from './plugins.js';
+import { checkAccepted, checkHomeExcludes, checkIgnoredServers, checkProjectSettings } from './settings.js';
+
+const asFinding = ({ code, message, hint }: Problem): Finding => fault(code, message, hint ?? 'Mend that file.');
+
+/** A check that can't even read what it needs has found a fault. */
+async function attempt(check: () => Finding[] | Promise<Finding[]>): Promise<Finding[]> {
+  try {
+    return await check();
+  } catch (error) {
+    return [asFinding(toProblem(error))];
+  }
+}
+
+const checkState: Check = (_context, profile) => {
+  readState(profile);
+  return [];
+};
+
+/** Claude makes its own directories readable by all, so only ccp's are held to more. */
+const checkModes: Check = (context, profile) =>
+  checkPrivate(context, [
+    ...(profile.record && !profile.record.adopted ? [profile.dir] : []),
+    path.join(profile.dir, CREDENTIALS),
+    stateFile(profile),
+  ]);
+
+/** The directories that it shares from have moved along with its own. */
+function rehomed(record: ProfileRecord, dir: string): ProfileRecord {
+  const move = (old: string): string =>
+    path.dirname(old) === path.dirname(record.dir) ? path.join(path.dirname(dir), path.basename(old)) : old;
+  return {
+    ...record,
+    dir,
+    shares: record.shares && mapValues(record.shares, move),
+    secretStore: record.secretStore && move(record.secretStore),
+  };
+}
+
+const checkLostDirectory: Check = ({ store }, { dir, name, record }) => {
+  const moved = storePath(store, 'dirs', record!.id);
+  if (!isDirectory(moved))
+    return [fault('missing_directory', `Its directory is gone: ${dir}`, `Put it back, or: ccp remove ${name}`)];
+  const message = `The store has moved, and its directory with it, from ${dir}. On macOS it will need a new login.`;
+  return [fault('moved_store', message, FIX, () => changeRecord(store, record!, (now) => rehomed(now, moved)))];
+};
+
+/** The project's settings matter only to the profile that is used in it. */
+function profileUsedHere(context: Context): string | undefined {
+  try {
+    return selectProfile(context).profile.name;
+  } catch (error) {
+    return void toProblem(error);
+  }
+}
+
+export async function examine(context: Context, name?: string): Promise<Finding[]> {
+  const { profiles: all, damaged } = allProfiles(context);
+  const profiles = all.filter((profile) => name === undefined || profile.name === name);
+  const here = name ?? profileUsedHere(context);
+  const checks = [
+    checkState,
+    checkAccepted,
+    checkHomeExcludes,
+    checkIgnoredServers,
+    checkPluginPaths,
+    checkInstalled,
+    checkCommands,
+    checkShares,
+    independenceCheck(context, all),
+    checkModes,
+  ];
+
+  const examineProfile = async (profile: Profile): Promise<Finding[]> => {
+    const chosen =
+      profile.record && !isDirectory(profile.dir)
+        ? [checkLostDirectory]
+        : [...checks, ...(profile.name === here ? [checkProjectSettings] : [])];
+    const found = (await pMap(chosen, (check) => attempt(() => check(context, profile)), { concurrency: 1 })).flat();
+    // Several checks may trip over the same damaged file.
+    const distinct = found.filter(
+      (finding, at) => !found.slice(0, at).some(({ message }) => message.includes(finding.message)),
+    );
+    return distinct.map((finding) => ({ ...finding, profile: profile.name }));
+  };
+
+  const general = [
+    () => checkClaude(context),
+    () => (all.length > 1 ? checkShim(context) : []),
+    () => checkSelection(context),
+    () => [...damaged, ...trashedRecords(context.store).damaged].map(asFinding),
+    () => checkPrivate(context, [context.store]),
+    () => checkVariables(context, profiles),
+    () => checkSharedFiles(context),
+    () => checkLoginCopies(all, name),
+  ];
+  const [ofMachine, ofProfiles] = await Promise.all([
+    pMap(general, attempt),
+    pMap(profiles, examineProfile, { concurrency: os.availableParallelism() }),
+  ]);
+  return [...ofMachine.flat(), ...ofProfiles.flat()];
+}

@@ -1,0 +1,27 @@
+import type { Backup } from '../../profile/backups.js';
+import type { Profile } from '../../profile/profile.js';
+import type { Context } from '../../system/context.js';
+
+export interface Finding {
+  /** A fault makes something fail or go wrong now. A warning may be intended. */
+  level: 'fault' | 'warning';
+  code: string;
+  profile?: string;
+  message: string;
+  /** The command or step that mends it. */
+  fix: string;
+  /** Present where mending is safe without a person. */
+  mend?: (backup: Backup) => unknown;
+}
+
+export type Check = (context: Context, profile: Profile) => Finding[] | Promise<Finding[]>;
+
+export const FIX = 'ccp doctor --fix';
+
+export function fault(code: string, message: string, fix: string, mend?: Finding['mend']): Finding {
+  return { level: 'fault', code, message, fix, mend };
+}
+
+export function warning(code: string, message: string, fix: string, mend?: Finding['mend']): Finding {
+  return { level: 'warning', code, message, fix, mend };
+}

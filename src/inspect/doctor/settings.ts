@@ -1,0 +1,88 @@
+import path from 'node:path';
+import { findClaude } from '../../claude/binary.js';
+import { homeConfigDir, SETTINGS, settingsFile } from '../../claude/layout.js';
+import { IGNORED_SERVER_FILES } from '../../claude/policy.js';
+import { serversInFile, userServers } from '../../claude/servers.js';
+import { peekSettings, settingsEnv, withHomeExcludes } from '../../claude/settings.js';
+import { editSettings, readSettings } from '../../claude/settings-file.js';
+import { isStorageVariable } from '../../claude/variables.js';
+import { skippedEntries } from '../../claude/verdict.js';
+import { settingsFaults } from '../../launch/accepted-settings.js';
+import { projectOverrides } from '../../launch/checks.js';
+import { claudeInScratch } from '../../launch/claude-in.js';
+import { settingSources } from '../../launch/invocation.js';
+import { withScratch } from '../../profile/scratch.js';
+import { readBytes } from '../../system/files.js';
+import { sameJson } from '../../system/json.js';
+import { samePlace } from '../../system/paths.js';
+import { shellWord, unique } from '../../system/text.js';
+import { type Check, fault, FIX, warning } from './finding.js';
+
+export const checkAccepted: Check = async (context, { dir }) => {
+  const file = settingsFile(dir);
+  const bytes = readBytes(file);
+  if (!bytes) return [];
+  const edit = `Edit ${file}`;
+  const faults = await settingsFaults(context, bytes, file);
+  if (faults.length > 0)
+    return faults.map((cause) => fault('bad_settings', `Claude ignores the whole of ${cause}`, edit));
+
+  const settings = peekSettings(file);
+  const hasEntries = (settings.permissions ?? settings.hooks) && findClaude(context);
+  const skipped = hasEntries
+    ? await withScratch(context.store, (scratch) => skippedEntries(claudeInScratch(context, scratch), bytes))
+    : [];
+  return [
+    ...unique(skipped).map((place) =>
+      fault(
+        'skipped_setting',
+        `Claude skips an invalid entry at ${place} in ${file}.`,
+        `${edit}. For Claude's reason: ccp exec NAME -- claude doctor`,
+      ),
+    ),
+    ...Object.keys(settingsEnv(settings))
+      .filter(isStorageVariable)
+      .map((name) => warning('storage_redirect', `${file} sets ${name}, which leads Claude out of the profile.`, edit)),
+  ];
+};
+
+export const checkHomeExcludes: Check = ({ home }, { dir, record }) => {
+  if (!record || samePlace(dir, homeConfigDir(home).dir)) return [];
+  const settings = readSettings(dir);
+  if (sameJson(settings, withHomeExcludes(settings, home))) return [];
+  const message = "~/.claude's CLAUDE.md and rules can load as a project's, since claudeMdExcludes does not name them.";
+  return [
+    warning('home_excludes', message, FIX, (backup) =>
+      editSettings(
+        dir,
+        (now) => withHomeExcludes(now, home),
+        () => backup.copy(dir, SETTINGS),
+      ),
+    ),
+  ];
+};
+
+export const checkIgnoredServers: Check = (_context, profile) =>
+  [SETTINGS, ...IGNORED_SERVER_FILES].flatMap((name) => {
+    const file = path.join(profile.dir, name);
+    const ignored = Object.keys(serversInFile(file)).filter((server) => !(server in userServers(profile)));
+    if (ignored.length === 0) return [];
+    return [
+      fault(
+        'ignored_servers',
+        `Claude does not read servers from ${file}, so it lacks ${ignored.join(', ')}.`,
+        `ccp add-mcp ${profile.name} ${shellWord(file)}`,
+      ),
+    ];
+  });
+
+export const checkProjectSettings: Check = (context, profile) =>
+  samePlace(context.cwd, context.home)
+    ? []
+    : projectOverrides(context, profile, settingSources(context, profile)).map(({ file, names }) =>
+        warning(
+          'project_sign_in',
+          `${file} sets ${names.join(', ')}, which replaces the sign-in or endpoint here.`,
+          `If that is not meant, edit ${file}`,
+        ),
+      );

@@ -1,0 +1,44 @@
+import { Backup } from '../../profile/backups.js';
+import { DEFAULT } from '../../profile/name.js';
+import { profileId, requireProfile } from '../../profile/profile.js';
+import type { Context } from '../../system/context.js';
+import { toProblem } from '../../system/failure.js';
+import { examine } from './doctor.js';
+import type { Finding } from './finding.js';
+
+export interface Treatment {
+  fixed: Finding[];
+  findings: Finding[];
+  backups: string[];
+}
+
+const keyOf = ({ profile, message }: Finding): string => `${profile} ${message}`;
+
+/** Mending one thing can bring another to light, as with a store that has moved, so it looks until nothing is new. */
+export async function treat(context: Context, name?: string): Promise<Treatment> {
+  const backups = new Map<string, Backup>();
+  const tried = new Map<string, Finding>();
+  const mend = async (finding: Finding): Promise<void> => {
+    const owner = profileId(requireProfile(context, finding.profile ?? DEFAULT));
+    if (!backups.has(owner)) backups.set(owner, new Backup(context.store, owner));
+    tried.set(keyOf(finding), finding);
+    try {
+      await finding.mend!(backups.get(owner)!);
+    } catch (error) {
+      tried.set(keyOf(finding), { ...finding, fix: `${toProblem(error).message} Then: ${finding.fix}` });
+    }
+  };
+
+  for (;;) {
+    const findings = await examine(context, name);
+    const untried = findings.filter((finding) => finding.mend && !tried.has(keyOf(finding)));
+    for (const finding of untried) await mend(finding);
+    if (untried.length > 0) continue;
+    const remaining = new Set(findings.map(keyOf));
+    return {
+      fixed: [...tried.values()].filter((finding) => !remaining.has(keyOf(finding))),
+      findings: findings.map((finding) => tried.get(keyOf(finding)) ?? finding),
+      backups: [...backups.values()].flatMap(({ location }) => location ?? []),
+    };
+  }
+}

@@ -1,0 +1,89 @@
+import { ACCOUNT_KEYS, readAccount, settingsAccount, storedLogin } from '../claude/account.js';
+import { userInstalls } from '../claude/plugins.js';
+import { serversOf } from '../claude/servers.js';
+import { lastUse, runningPids } from '../claude/sessions.js';
+import { readStateKeys } from '../claude/state.js';
+import { DEFAULT } from '../profile/name.js';
+import { allProfiles, type Profile, profileAt, requireDirectory } from '../profile/profile.js';
+import { selectProfile } from '../profile/selection.js';
+import { loginHolder } from '../profile/sign-in.js';
+import type { Context } from '../system/context.js';
+import { type Problem, toProblem } from '../system/failure.js';
+import { type JsonObject, mapValues } from '../system/json.js';
+
+export interface ProfileSummary {
+  name: string;
+  dir: string;
+  current: boolean;
+  /** An e-mail address or the like, "environment", or null if it is signed out. */
+  account: string | null;
+  /** For each shared part, its owner. */
+  shares: Record<string, string>;
+  plugins: number;
+  servers: number;
+  lastUse: string | null;
+  /** The number of Claude processes in it. */
+  running: number;
+  /** Why the figures could not be read. */
+  problem?: string;
+}
+
+export function accountLabel({ platform }: Context, profile: Profile, state?: JsonObject): string | null {
+  const account = profile.record?.shares?.login
+    ? (settingsAccount(profile.dir) ?? storedLogin(loginHolder(profile), platform))
+    : readAccount(profile, platform, state);
+  return account?.label ?? (profile.record?.signIn === 'environment' ? 'environment' : null);
+}
+
+export function shareOwners({ store }: Context, { record }: Profile): Record<string, string> {
+  const nameAt = (dir: string): string =>
+    profileAt(store, dir)?.name ?? (dir.startsWith(store) ? 'a removed profile' : DEFAULT);
+  return mapValues(record?.shares ?? {}, nameAt);
+}
+
+function summarize(context: Context, profile: Profile, current: boolean): ProfileSummary {
+  const { name, dir } = profile;
+  const summary: ProfileSummary = {
+    name,
+    dir,
+    current,
+    account: null,
+    shares: {},
+    plugins: 0,
+    servers: 0,
+    lastUse: null,
+    running: 0,
+  };
+  try {
+    const used = lastUse(dir);
+    Object.assign(summary, {
+      shares: shareOwners(context, profile),
+      lastUse: used ? new Date(used).toISOString() : null,
+      running: runningPids(dir).length,
+    });
+    const state = readStateKeys(requireDirectory(profile), [...ACCOUNT_KEYS, 'mcpServers']);
+    return {
+      ...summary,
+      account: accountLabel(context, profile, state),
+      plugins: userInstalls(dir).length,
+      servers: Object.keys(serversOf(state)).length,
+    };
+  } catch (error) {
+    return { ...summary, problem: toProblem(error).message };
+  }
+}
+
+/** One damaged profile or a bad `.ccprofile` does not hide the rest. */
+export function listProfiles(context: Context): { profiles: ProfileSummary[]; problems: Problem[] } {
+  const { profiles, damaged } = allProfiles(context);
+  let current: string | undefined;
+  try {
+    current = selectProfile(context).profile.dir;
+  } catch (error) {
+    damaged.push(toProblem(error));
+  }
+  return {
+    profiles: profiles.map((profile) => summarize(context, profile, profile.dir === current)),
+    problems: damaged,
+  };
+}

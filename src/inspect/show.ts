@@ -1,0 +1,106 @@
+// What a profile really loads here, as Claude itself tells it.
+import { inquire } from '../claude/control.js';
+import { settingsFile } from '../claude/layout.js';
+import { askLoadout, type LoadedServer, type Loadout, provenanceOf } from '../claude/loadout.js';
+import type { Claude } from '../claude/native.js';
+import { availablePlugins } from '../claude/plugin-contents.js';
+import { configuredServers, isBlocked, transportOf } from '../claude/servers.js';
+import { withoutCountingAsUse } from '../claude/sessions.js';
+import { combinedSettings, peekSettings, type Settings, settingsEnv, SOURCES } from '../claude/settings.js';
+import { readStateKeys } from '../claude/state.js';
+import { isSignInVariable, signInVariables } from '../claude/variables.js';
+import { projectOverrides } from '../launch/checks.js';
+import { claudeAsLaunched, claudeInScratch } from '../launch/claude-in.js';
+import { allowedSources } from '../launch/invocation.js';
+import type { Profile } from '../profile/profile.js';
+import { withScratch } from '../profile/scratch.js';
+import type { Context } from '../system/context.js';
+import { stat } from '../system/files.js';
+import { asObject, pick } from '../system/json.js';
+import { unique } from '../system/text.js';
+import { MINUTE } from '../system/time.js';
+import { accountLabel, shareOwners } from './list.js';
+
+export interface Shown extends Loadout {
+  name: string;
+  dir: string;
+  account: string | null;
+  shares: Record<string, string>;
+  settingSources: string[];
+}
+
+/** Claude lists only the servers that it starts, so without starting any they are read from the files. */
+function serversInFiles(
+  context: Context,
+  profile: Profile,
+  sources: string[],
+  { plugins }: Loadout,
+  settings: Settings,
+): LoadedServer[] {
+  const configured = configuredServers(profile, context.cwd).filter(({ source }) => sources.includes(source));
+  const own = [...new Map(configured.map((entry) => [entry.name, entry])).values()].map((entry) => ({
+    name: entry.name,
+    from: provenanceOf(entry.source)!,
+    transport: transportOf(entry.server),
+    status: entry.switchedOff || isBlocked(entry, settings) ? 'disabled' : undefined,
+  }));
+  const ofPlugins = availablePlugins(profile.dir, context)
+    .filter(({ id }) => plugins.some(({ name }) => name === id))
+    .flatMap(({ id, servers }) =>
+      Object.entries(servers).map(([name, server]) => ({
+        name,
+        from: 'plugin' as const,
+        plugin: id,
+        transport: transportOf(asObject(server)),
+        status: isBlocked({ name }, settings) ? 'disabled' : undefined,
+      })),
+    );
+  return [...own, ...ofPlugins];
+}
+
+export async function showProfile(
+  context: Context,
+  profile: Profile,
+  options: { sources?: string[]; connect?: boolean },
+): Promise<Shown> {
+  const { connect = false } = options;
+  const sources = allowedSources(context, profile, options.sources ?? [...SOURCES]);
+  readStateKeys(profile, []);
+  // Even with no model request Claude asks its endpoint about the account, and that must not be the project's.
+  const isOverridden = projectOverrides(context, profile, sources).length > 0;
+  const blank = isOverridden
+    ? unique(
+        [combinedSettings(profile.dir, sources, context), peekSettings(settingsFile(profile.dir))].flatMap((settings) =>
+          signInVariables(settingsEnv(settings)),
+        ),
+      )
+    : [];
+  const look = (claude: Claude): ReturnType<typeof askLoadout> => {
+    const env = isOverridden ? pick(claude.env, (name) => !isSignInVariable(name)) : claude.env;
+    return inquire(
+      { ...claude, env },
+      { cwd: context.cwd, sources, blank, startServers: connect, timeLimit: 2 * MINUTE },
+      (ask) => askLoadout(ask, connect),
+    );
+  };
+  // Looking at a `default` that does not exist yet should not make it.
+  const { settings, ...loadout } =
+    stat(profile.dir) || profile.record
+      ? await withoutCountingAsUse(profile.dir, () => look(claudeAsLaunched(context, profile)))
+      : await withScratch(context.store, (dir) => look(claudeInScratch(context, dir)));
+
+  const inFiles = serversInFiles(context, profile, sources, loadout, settings);
+  const servers = connect
+    ? loadout.servers.map((server) => ({ ...inFiles.find(({ name }) => name === server.name), ...server }))
+    : inFiles;
+  const { name, dir } = profile;
+  return {
+    name,
+    dir,
+    account: accountLabel(context, profile),
+    shares: shareOwners(context, profile),
+    settingSources: sources,
+    ...loadout,
+    servers,
+  };
+}
