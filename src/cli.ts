@@ -1,0 +1,39 @@
+// The oclif side: help, and every command that is not a quick one.
+import { Config, Help, settings } from '@oclif/core';
+import { createContext } from './system/context.js';
+import { usageFailure } from './system/failure.js';
+import { packageFile } from './system/paths.js';
+import { didYouMean } from './system/suggest.js';
+import { asksForHelp } from './ui/arguments.js';
+import { print } from './ui/output.js';
+
+/** Words that other tools use for ccp's commands. */
+const MEANT = new Map(
+  Object.entries({
+    new: 'create',
+    add: 'create',
+    clone: 'create',
+    delete: 'remove',
+    run: 'exec',
+    switch: 'use',
+    status: 'current',
+    mv: 'rename',
+  }),
+);
+
+export async function runCli(argv: string[]): Promise<void> {
+  if (argv.length === 0) return print((await import('./ui/welcome.js')).welcome(createContext()));
+  settings.enableAutoTranspile = false;
+  const config = await Config.load({ root: packageFile(), userPlugins: false, devPlugins: false });
+  if (['--version', '-v', 'version'].includes(argv[0]!)) return print([config.version]);
+
+  const wantsHelp = argv[0] === 'help' || asksForHelp(argv);
+  const [id, ...rest] = wantsHelp ? argv.slice(argv[0] === 'help' ? 1 : 0).filter((arg) => !arg.startsWith('-')) : argv;
+  if (id !== undefined && !config.findCommand(id)) {
+    throw usageFailure(
+      `There is no command "${id}".${didYouMean(MEANT.get(id) ?? id, config.commandIDs)}`,
+      'See: ccp --help',
+    );
+  }
+  await (wantsHelp ? new Help(config).showHelp(id === undefined ? [] : [id]) : config.runCommand(id!, rest));
+}

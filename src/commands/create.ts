@@ -1,0 +1,58 @@
+import { Flags } from '@oclif/core';
+import { createProfile } from '../lifecycle/create.js';
+import { parseParts } from '../lifecycle/parts.js';
+import type { Template } from '../template/template.js';
+import { CcpCommand, required, yesFlag } from '../ui/command.js';
+import { createReport } from '../ui/create-report.js';
+
+export default class Create extends CcpCommand {
+  static override summary = 'Make a profile: empty, cloned or from a template';
+  static override description =
+    'A clone has the plugins, servers and settings of its source, works offline, and is signed out.';
+  static override examples = [
+    'ccp create personal',
+    'ccp create work --from default',
+    'ccp create api --from work --share login',
+    'ccp create reviewer --template review',
+  ];
+  static override args = { name: required('Letters, digits, dots, underscores and hyphens') };
+  static override flags = {
+    from: Flags.string({ helpValue: 'PROFILE|DIR', summary: 'Clone this profile or config directory' }),
+    history: Flags.boolean({ summary: 'Also copy conversations, memory and trust' }),
+    share: Flags.string({
+      helpValue: 'PART,...',
+      multiple: true,
+      multipleNonGreedy: true,
+      summary: 'Share these with the source instead of copying',
+    }),
+    template: Flags.string({ helpValue: 'NAME|DIR', summary: 'Apply this template' }),
+    yes: yesFlag,
+  };
+
+  async run(): Promise<void> {
+    const { args, flags } = await this.parse(Create);
+    const share = parseParts(flags.share ?? []);
+    const template = flags.template === undefined ? undefined : await this.approvedTemplate(flags.template, flags.yes);
+    const created = await createProfile(this.context, args.name, {
+      from: flags.from,
+      history: flags.history,
+      share,
+      template,
+    });
+    const {
+      profile: { name, dir, record },
+      ...details
+    } = created;
+    this.report({ name, dir, signIn: record.signIn, ...details }, createReport(this.context, created));
+  }
+
+  private async approvedTemplate(typed: string, yes: boolean): Promise<Template> {
+    const [{ loadTemplate }, { consentTo }] = await Promise.all([
+      import('../template/template.js'),
+      import('../ui/consent.js'),
+    ]);
+    const template = loadTemplate(this.context, typed);
+    await consentTo(template, yes);
+    return template;
+  }
+}

@@ -1,0 +1,46 @@
+import { Flags } from '@oclif/core';
+import { examine } from '../inspect/doctor/doctor.js';
+import type { Finding } from '../inspect/doctor/finding.js';
+import { treat } from '../inspect/doctor/treat.js';
+import { adoptable } from '../lifecycle/adopt.js';
+import { requireProfile } from '../profile/profile.js';
+import { withTilde } from '../system/paths.js';
+import { CcpCommand, optional } from '../ui/command.js';
+import { table } from '../ui/layout.js';
+import { type Span, styled } from '../ui/output.js';
+
+const subject = ({ profile, message }: Finding): string => (profile ? `${profile}: ${message}` : message);
+
+function rowsOf(finding: Finding): Span[][] {
+  const level = styled(finding.level === 'fault' ? 'red' : 'yellow', finding.level);
+  return [[level, subject(finding)], ...finding.fix.split('\n').map((line) => ['', styled('cyan', line)])];
+}
+
+export default class Doctor extends CcpCommand {
+  static override summary = 'Find faults, and say how to mend them';
+  static override description = 'Exits 1 if there is a fault, and 0 if there are only warnings.';
+  static override examples = ['ccp doctor', 'ccp doctor work --fix'];
+  static override args = { name: optional('The profile; all of them if left out') };
+  static override flags = { fix: Flags.boolean({ summary: 'Mend what is safe to mend, keeping a backup' }) };
+
+  async run(): Promise<void> {
+    const { args, flags } = await this.parse(Doctor);
+    const { context } = this;
+    const name = args.name === undefined ? undefined : requireProfile(context, args.name).name;
+    const result = flags.fix
+      ? await treat(context, name)
+      : { fixed: [], findings: await examine(context, name), backups: [] };
+    const { fixed, findings, backups } = result;
+    const found = name === undefined ? adoptable(context) : [];
+    if (findings.some(({ level }) => level === 'fault')) process.exitCode = 1;
+    this.report({ ...result, adoptable: found }, [
+      ...table([...fixed.map((finding) => [styled('green', 'mended'), subject(finding)]), ...findings.flatMap(rowsOf)]),
+      ...backups.map((backup) => `Backup: ${withTilde(backup, context.home)}`),
+      ...(findings.length === 0 ? ['All is well.'] : []),
+      ...found.map(
+        (one) =>
+          `To manage a directory that you made by hand: ccp adopt ${one.name} ${withTilde(one.dir, context.home)}`,
+      ),
+    ]);
+  }
+}

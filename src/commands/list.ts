@@ -1,0 +1,43 @@
+import { Flags } from '@oclif/core';
+import { listProfiles, type ProfileSummary } from '../inspect/list.js';
+import { trashedRecords } from '../profile/store.js';
+import { timeAgo } from '../system/time.js';
+import { CcpCommand } from '../ui/command.js';
+import { problemLines } from '../ui/errors.js';
+import { table } from '../ui/layout.js';
+import { inform, type Span, styled } from '../ui/output.js';
+
+function row({ name, current, account, shares, plugins, servers, lastUse, running, problem }: ProfileSummary): Span[] {
+  const owner = shares.login ? ` (${shares.login}'s login)` : '';
+  return [
+    current ? styled('green', `* ${name}`) : `  ${name}`,
+    problem ? styled('red', 'damaged') : account ? account + owner : styled('dim', `signed out${owner}`),
+    String(plugins),
+    String(servers),
+    running > 0 ? styled('green', 'running') : lastUse ? timeAgo(lastUse) : styled('dim', 'never'),
+  ];
+}
+
+export default class List extends CcpCommand {
+  static override summary = 'List the profiles, with the current one marked';
+  static override hiddenAliases = ['ls'];
+  static override examples = ['ccp list', 'ccp list --trash', 'ccp list --json'];
+  static override flags = { trash: Flags.boolean({ summary: 'List the removed profiles instead' }) };
+
+  async run(): Promise<void> {
+    const { flags } = await this.parse(List);
+    if (flags.trash) return this.listTrash();
+    const { profiles, problems } = listProfiles(this.context);
+    this.report(profiles, table(profiles.map(row), ['  NAME', 'ACCOUNT', 'PLUGINS', 'MCP', 'LAST USE']));
+    const damaged = profiles.flatMap(({ problem }) => (problem ? [{ code: 'damaged', message: problem }] : []));
+    inform([...problems, ...damaged].flatMap((problem) => problemLines(problem)));
+  }
+
+  private listTrash(): void {
+    const { records, damaged } = trashedRecords(this.context.store);
+    const trash = records.map(({ name, dir, trashed }) => ({ name, dir, state: trashed.reason, since: trashed.at }));
+    const rows = trash.map(({ name, state, since }) => [name, state, timeAgo(since)]);
+    this.report(trash, rows.length > 0 ? table(rows, ['NAME', 'STATE', 'SINCE']) : ['The trash is empty.']);
+    inform(damaged.flatMap((problem) => problemLines(problem)));
+  }
+}

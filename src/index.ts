@@ -1,0 +1,119 @@
+// ccp as a library, on the same functions as the commands. Failures are errors with a `code` and often a `hint`.
+import { findClaude } from './claude/binary.js';
+import { listProfiles as summarizeProfiles } from './inspect/list.js';
+import { carriedSignIn } from './launch/additions.js';
+import { claudeInvocation, settingSources } from './launch/invocation.js';
+import { approveLaunch } from './launch/prepare.js';
+import { selectProfile } from './profile/selection.js';
+import { createContext } from './system/context.js';
+import { isEmpty } from './system/json.js';
+
+export type Environment = Record<string, string | undefined>;
+export type SettingSource = 'user' | 'project' | 'local';
+
+/** Where a call takes place. These default to the process's own. */
+export interface Surroundings {
+  cwd?: string;
+  env?: Environment;
+}
+
+export interface Profile {
+  name: string;
+  dir: string;
+}
+
+export interface CurrentProfile extends Profile {
+  origin: 'argument' | 'CLAUDE_CONFIG_DIR' | 'CCP_PROFILE' | 'ccprofile' | 'global' | 'default';
+}
+
+export interface ListedProfile extends Profile {
+  current: boolean;
+  /** An e-mail address or the like, "environment", or null if it is signed out. */
+  account: string | null;
+  /** For each shared part, its owner. */
+  shares: Record<string, string>;
+  plugins: number;
+  servers: number;
+  lastUse: string | null;
+  running: number;
+  /** Why the figures could not be read. */
+  problem?: string;
+}
+
+export interface CreateOptions extends Surroundings {
+  /** A profile's name or a config directory to clone. */
+  from?: string;
+  history?: boolean;
+  share?: string[];
+  /** A built-in template or a folder. It is applied without a question. */
+  template?: string;
+}
+
+export interface LaunchOptions extends Surroundings {
+  /** The current profile if left out. */
+  profile?: string;
+  keepEnv?: string[];
+  trustProject?: boolean;
+}
+
+export interface SdkOptions {
+  cwd: string;
+  env: Environment;
+  settingSources: SettingSource[];
+  /** The profile's key helper, where leaving out the `user` source would lose it. */
+  settings?: Record<string, unknown>;
+}
+
+export function currentProfile(surroundings: Surroundings = {}): CurrentProfile {
+  const { profile, origin } = selectProfile(createContext(surroundings));
+  return { name: profile.name, dir: profile.dir, origin };
+}
+
+export function listProfiles(surroundings: Surroundings = {}): ListedProfile[] {
+  return summarizeProfiles(createContext(surroundings)).profiles;
+}
+
+export async function createProfile(
+  name: string,
+  { cwd, env, share = [], template, ...options }: CreateOptions = {},
+): Promise<Profile> {
+  const context = createContext({ cwd, env });
+  const [create, { parseParts }] = await Promise.all([import('./lifecycle/create.js'), import('./lifecycle/parts.js')]);
+  const loaded =
+    template === undefined ? undefined : (await import('./template/template.js')).loadTemplate(context, template);
+  const { profile } = await create.createProfile(context, name, {
+    ...options,
+    share: parseParts(share),
+    template: loaded,
+  });
+  return { name: profile.name, dir: profile.dir };
+}
+
+async function approve(options: LaunchOptions, sources: SettingSource[]): Promise<SdkOptions> {
+  const context = createContext({ cwd: options.cwd, env: options.env });
+  const selection = selectProfile(context, options.profile);
+  const invocation = claudeInvocation(
+    findClaude(context) ?? '',
+    ['--print', `--setting-sources=${sources.join()}`],
+    context.cwd,
+  );
+  const { env } = await approveLaunch(context, selection, invocation, options);
+  const allowed = settingSources(context, selection.profile, invocation.claude) as SettingSource[];
+  const carried = carriedSignIn(selection.profile, allowed);
+  return {
+    cwd: context.cwd,
+    env: { ...env, ...carried.env },
+    settingSources: allowed,
+    ...(!isEmpty(carried.helpers) && { settings: carried.helpers }),
+  };
+}
+
+/** The whole environment for a child process. Rejects where `ccp exec` would refuse a headless Claude. */
+export async function launchEnvironment(options: LaunchOptions = {}): Promise<Environment> {
+  return (await approve(options, ['user', 'project', 'local'])).env;
+}
+
+/** Options to spread into the Agent SDK's `query()`. */
+export function sdkOptions(options: LaunchOptions & { settingSources?: SettingSource[] } = {}): Promise<SdkOptions> {
+  return approve(options, options.settingSources ?? ['user', 'project']);
+}

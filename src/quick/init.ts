@@ -1,0 +1,28 @@
+import { requireShell } from '../shell/shells.js';
+import { initScript, installShims } from '../shell/shims.js';
+import { createContext } from '../system/context.js';
+import { isTerminal } from '../system/terminal.js';
+import { inform, styled, write } from '../ui/output.js';
+import { quickCommand } from '../ui/quick.js';
+
+export const init = quickCommand({
+  summary: 'Print the lines that make plain claude follow .ccprofile',
+  description:
+    'They put a claude shim first on PATH and load completions. Add one example below as the last line of your rc file; ccp never edits it.',
+  examples: [
+    'eval "$(ccp init bash)"',
+    'eval "$(ccp init zsh)"',
+    'ccp init fish | source',
+    'ccp init powershell | Out-String | Invoke-Expression',
+  ],
+  argument: { name: 'shell', description: 'bash, zsh, fish or powershell', required: true },
+  flags: {},
+  async run({ argument = '' }) {
+    const context = createContext();
+    const shell = requireShell(argument);
+    // The script comes first: with a store that can't be written, the shims already in it still belong on PATH.
+    write(1, initScript(context, shell));
+    await installShims(context);
+    if (isTerminal(1)) inform(['', styled('dim', `# To use this, add to your rc file: ${shell.setUp}`)]);
+  },
+});

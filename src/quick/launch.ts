@@ -1,0 +1,54 @@
+// What `exec`, the shim and `resume` do once their arguments are parsed.
+import { toolSearchRemover } from '../claude/masks.js';
+import { handOver } from '../launch/hand-over.js';
+import { type Invocation, readInvocation } from '../launch/invocation.js';
+import { prepareLaunch } from '../launch/prepare.js';
+import { defaultProfile } from '../profile/profile.js';
+import { explainSelection, type Selection, selectProfile } from '../profile/selection.js';
+import type { Context } from '../system/context.js';
+import { toProblem } from '../system/failure.js';
+import { isTerminal } from '../system/terminal.js';
+import { say } from '../ui/output.js';
+import type { ExecFlags } from './exec.js';
+
+export interface LaunchRequest {
+  name?: string;
+  command: string[];
+  flags?: ExecFlags;
+  /** Say on a terminal which profile was picked, and why. */
+  announce?: boolean;
+}
+
+/** `claude --version`, `--help` and `update` use no account, so they run even where no profile can be picked. */
+function select(context: Context, { claude }: Invocation, name?: string): Selection {
+  try {
+    return selectProfile(context, name);
+  } catch (error) {
+    if (name !== undefined || !claude?.needsNoProfile) throw error;
+    say({ text: toProblem(error).message, onlyOnTerminal: true });
+    return { profile: defaultProfile(context), origin: 'default' };
+  }
+}
+
+export async function launch(context: Context, { name, command, flags = {}, announce }: LaunchRequest): Promise<void> {
+  const invocation = readInvocation(context, command);
+  const { claude } = invocation;
+  const { 'keep-env': keepEnv, 'trust-project': trustProject, ...workerFlags } = flags;
+  const options = { keepEnv, trustProject, atTerminal: isTerminal(0) && isTerminal(1) };
+  const pick = (): Selection => {
+    const selection = select(context, invocation, name);
+    const isChosen =
+      selection.origin !== 'default' && (selection.profile.record ?? selection.origin !== 'CLAUDE_CONFIG_DIR');
+    if (announce && isChosen)
+      say({ text: `${selection.profile.name} (${explainSelection(selection, context.home)})`, onlyOnTerminal: true });
+    return selection;
+  };
+
+  if (Object.keys(workerFlags).length > 0 || (claude && toolSearchRemover(claude))) {
+    const { launchWorker } = await import('./launch-worker.js');
+    return launchWorker(context, { name, flags, pick }, { ...options, invocation, say });
+  }
+  const prepared = await prepareLaunch(context, pick(), invocation, options);
+  prepared.notes.forEach(say);
+  await handOver(prepared);
+}

@@ -1,0 +1,58 @@
+// What the oclif commands have in common.
+import { Args, Command, Flags, type Interfaces } from '@oclif/core';
+import { type Context, createContext } from '../system/context.js';
+import { type Problem, usageFailure } from '../system/failure.js';
+import { didYouMean } from '../system/suggest.js';
+import { splitAtDashes } from './arguments.js';
+import { problemLines } from './errors.js';
+import { inform, type Line, print, printJson } from './output.js';
+
+/** oclif would otherwise fill a missing argument from piped input. */
+export const required = (description: string): Interfaces.Arg<string> =>
+  Args.string({ description, required: true, ignoreStdin: true });
+export const optional = (description: string): Interfaces.Arg<string | undefined> =>
+  Args.string({ description, ignoreStdin: true });
+export const several = (description: string): Interfaces.Arg<string[]> =>
+  Args.string({ description, required: true, multiple: true, ignoreStdin: true });
+
+export const profilesArg = required('A name, names joined by commas, or all (every profile but default)');
+export const yesFlag = Flags.boolean({ char: 'y', summary: 'Answer yes to the question' });
+
+export abstract class CcpCommand extends Command {
+  static override baseFlags = { json: Flags.boolean({ summary: 'Print one JSON document' }) };
+
+  /** Whether what follows `--` is for another program. */
+  static passesOn = false;
+
+  protected readonly context: Context = createContext();
+  /** What follows `--`. It is split off first, as oclif garbles a second `--`. */
+  protected passedOn: string[] | undefined;
+
+  protected override init(): Promise<void> {
+    if ((this.ctor as typeof CcpCommand).passesOn) [this.argv, this.passedOn] = splitAtDashes(this.argv);
+    return Promise.resolve();
+  }
+
+  protected get wantsJson(): boolean {
+    return this.argv.includes('--json');
+  }
+
+  /** Prints the result for a program or for a person. Any problem makes the exit status 1. */
+  protected report(data: unknown, lines: Line[], problems: Problem[] = []): void {
+    if (problems.length > 0) process.exitCode = 1;
+    if (this.wantsJson) return printJson(data);
+    print(lines);
+    inform(problems.flatMap((problem) => problemLines(problem)));
+  }
+
+  protected override catch(error: Error): Promise<never> {
+    if (!('oclif' in error)) throw error;
+    const { flags = [] } = error as { flags?: string[] };
+    const known = Object.keys({ ...this.ctor.baseFlags, ...this.ctor.flags }).map((name) => `--${name}`);
+    const [said = ''] = error.message.replace(/^The following errors? occurred:\s*/, '').split(/\n\n|\nSee more help/);
+    const message = flags[0]
+      ? `There is no option ${flags[0]}.${didYouMean(flags[0], known)}`
+      : said.replace('required flag ', 'required flag --');
+    throw usageFailure(message, `See: ccp ${this.id} --help`);
+  }
+}

@@ -1,0 +1,17 @@
+import { reviewTemplate } from '../template/review.js';
+import type { Template } from '../template/template.js';
+import { table } from './layout.js';
+import { inform, styled } from './output.js';
+import { confirm } from './question.js';
+
+/** Shows what a template from a folder would run, and asks. */
+export async function consentTo(template: Template, yes: boolean | undefined): Promise<void> {
+  if (template.isBuiltIn || yes) return;
+  const rows = reviewTemplate(template).map(([kind, detail]) => ['', styled('yellow', kind), detail]);
+  inform(
+    rows.length > 0
+      ? [`${template.dir} brings:`, ...table(rows)]
+      : [`${template.dir} has no hooks, servers, plugins or helpers.`],
+  );
+  await confirm('Apply this template?', yes);
+}

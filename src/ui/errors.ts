@@ -1,0 +1,29 @@
+import { type Problem, toProblem } from '../system/failure.js';
+import { dieBy } from '../system/interrupts.js';
+import { inform, type Line, printJson, styled } from './output.js';
+
+export function problemLines({ message, hint }: Problem, label = 'ccp'): Line[] {
+  const [first = '', ...more] = message.split('\n');
+  return [
+    [styled('red', `${label}:`), ` ${first}`],
+    ...[...more, ...(hint?.split('\n') ?? [])].map((line) => `  ${line}`),
+  ];
+}
+
+/** A command that hands over to a program keeps clear of that program's statuses, as `env` does. */
+function exitStatus(code: string, launches: boolean): number {
+  if (code === 'usage') return 2;
+  if (!launches) return 1;
+  return code === 'command_not_found' ? 127 : code === 'not_executable' ? 126 : 125;
+}
+
+export function reportFailure(error: unknown, { json, launches }: { json: boolean; launches: boolean }): void {
+  // Set first, as a bug is thrown on from here.
+  process.exitCode = launches ? 125 : 1;
+  const problem = toProblem(error);
+  if (json) printJson({ error: problem });
+  else inform(problemLines(problem));
+  process.exitCode = exitStatus(problem.code, launches);
+  const { signal } = error as { signal?: NodeJS.Signals };
+  if (signal) dieBy(signal);
+}

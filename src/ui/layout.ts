@@ -1,0 +1,57 @@
+// Tables and wrapped lists, fitted to the terminal.
+import stringWidth from 'string-width';
+import { isTerminal } from '../system/terminal.js';
+import { printable } from '../system/text.js';
+import { type Line, type Span, styled } from './output.js';
+
+const GAP = '  ';
+
+const textOf = (span: Span): string => (typeof span === 'string' ? span : span.text);
+const widthOf = (text: string): number => (/^[ -~]*$/.test(text) ? text.length : stringWidth(printable(text)));
+
+/** Without a terminal nothing is cut or wrapped, so that grep finds whole lines. */
+function screenWidth(): number {
+  return isTerminal(1) ? process.stdout.columns || 80 : Infinity;
+}
+
+/** Breaks at spaces. A word that is too long stays whole, so that a path can be copied. */
+function wrap(text: string, width: number): string[] {
+  if (widthOf(text) <= width) return [text];
+  const lines: string[] = [];
+  for (const word of text.split(' ')) {
+    const last = lines.at(-1);
+    if (last !== undefined && widthOf(`${last} ${word}`) <= width) lines[lines.length - 1] = `${last} ${word}`;
+    else lines.push(word);
+  }
+  return lines;
+}
+
+/** Where the rows are too wide for the screen, the widest columns wrap. */
+export function table(rows: Span[][], heading?: string[]): Line[] {
+  const all = [...(heading ? [heading.map((title) => styled('dim', title))] : []), ...rows];
+  const widest = (measure: (text: string) => number): number[] =>
+    (all[0] ?? []).map((_, column) => all.reduce((most, row) => Math.max(most, measure(textOf(row[column] ?? ''))), 0));
+  const widths = widest(widthOf);
+  const excess = (): number => widths.reduce((sum, width) => sum + width + GAP.length, -GAP.length) - screenWidth();
+  for (let left = excess(); left > 0; left--) widths[widths.indexOf(Math.max(...widths))]!--;
+
+  return all.flatMap((row) => {
+    const cells = row.map((cell, column) => wrap(textOf(cell), widths[column]!));
+    return Array.from({ length: Math.max(...cells.map((lines) => lines.length)) }, (_, line) =>
+      row.flatMap((cell, column): Span[] => {
+        const text = cells[column]![line] ?? '';
+        const padding = column < row.length - 1 ? ' '.repeat(Math.max(0, widths[column]! - widthOf(text))) + GAP : '';
+        return [typeof cell === 'string' || text === '' ? text : styled(cell.style, text), padding];
+      }),
+    );
+  });
+}
+
+/** Labelled facts. Those with nothing to say are left out. */
+export function facts(rows: [label: string, text: string | undefined][]): Line[] {
+  return table(rows.flatMap(([label, text]) => (text ? [[styled('dim', label), text]] : [])));
+}
+
+export function paragraph(text: string): Line[] {
+  return wrap(text, screenWidth());
+}

@@ -1,0 +1,18 @@
+import { failure } from '../system/failure.js';
+import { isTerminal } from '../system/terminal.js';
+import { printable } from '../system/text.js';
+
+/** Returns if the answer is yes. With no terminal to ask on, it fails at once. */
+export async function confirm(question: string, yes: boolean | undefined): Promise<void> {
+  if (yes) return;
+  if (!isTerminal(0) || !isTerminal(2)) {
+    throw failure(
+      'needs_yes',
+      `${question} There is no terminal to ask on, so nothing was changed.`,
+      'Add --yes to go ahead.',
+    );
+  }
+  const prompts = await import('@clack/prompts');
+  const answer = await prompts.confirm({ message: printable(question), initialValue: false, output: process.stderr });
+  if (answer !== true) throw failure('declined', 'Nothing was changed.');
+}

@@ -1,0 +1,82 @@
+// The commands that run without oclif, which would cost two more Node starts. One table gives both the parser and the help.
+import { parseArgs } from 'node:util';
+import { errorCode, usageFailure } from '../system/failure.js';
+import { didYouMean } from '../system/suggest.js';
+import { splitAtDashes } from './arguments.js';
+
+export interface QuickFlag {
+  summary: string;
+  /** What its value is called. Without one it is a switch. */
+  value?: string;
+  multiple?: boolean;
+  short?: string;
+}
+
+type Values<F> = {
+  [Name in keyof F]?: F[Name] extends { multiple: true }
+    ? string[]
+    : F[Name] extends { value: string }
+      ? string
+      : boolean;
+};
+
+export interface Parsed<F> {
+  argument?: string;
+  flags: Values<F>;
+  passedOn?: string[];
+}
+
+export interface QuickCommand<F extends Record<string, QuickFlag> = Record<string, QuickFlag>> {
+  summary: string;
+  description?: string;
+  usage?: string;
+  examples: string[];
+  argument?: { name: string; description: string; required?: boolean };
+  flags: F;
+  /** It takes a command after `--`, and exits as that does. */
+  launches?: boolean;
+  run(parsed: Parsed<F>): void | Promise<void>;
+}
+
+export const JSON_FLAG = { json: { summary: 'Print one JSON document' } };
+export const NAME_ARGUMENT = { name: 'name', description: 'The profile; the current one if left out' };
+
+export function quickCommand<const F extends Record<string, QuickFlag>>(command: QuickCommand<F>): QuickCommand<F> {
+  return command;
+}
+
+function parseFlags(args: string[], { flags }: QuickCommand, hint: string): { values: object; positionals: string[] } {
+  // Most launches have no flag, and loading the parser takes a measurable time.
+  if (!args.some((arg) => arg.startsWith('-'))) return { values: {}, positionals: args };
+  const options = Object.fromEntries(
+    Object.entries(flags).map(([name, { value, multiple = false, short }]) => [
+      name,
+      { type: value ? 'string' : 'boolean', multiple, ...(short && { short }) } as const,
+    ]),
+  );
+  try {
+    return parseArgs({ args, options, allowPositionals: true });
+  } catch (error) {
+    const { message } = error as Error;
+    const flag = /'(-[^' ]*)/.exec(message)?.[1] ?? '';
+    if (errorCode(error) !== 'ERR_PARSE_ARGS_UNKNOWN_OPTION') throw usageFailure(message.split('\n')[0]!, hint);
+    throw usageFailure(
+      `There is no option ${flag}.${didYouMean(
+        flag,
+        Object.keys(flags).map((name) => `--${name}`),
+      )}`,
+      hint,
+    );
+  }
+}
+
+export async function runQuick(id: string, command: QuickCommand, argv: string[]): Promise<void> {
+  const [own, passedOn] = command.launches ? splitAtDashes(argv) : [argv];
+  const hint = `${command.launches ? `The command and its options go after --, as in: ccp ${id} work -- claude -p hello\n` : ''}See: ccp ${id} --help`;
+  const { values, positionals } = parseFlags(own, command, hint);
+  const extra = positionals[command.argument ? 1 : 0];
+  if (extra !== undefined) throw usageFailure(`Unexpected argument: ${extra}`, hint);
+  if (command.argument?.required && positionals.length === 0)
+    throw usageFailure(`Missing ${command.argument.name}: ${command.argument.description}`, hint);
+  await command.run({ argument: positionals[0], flags: values, passedOn });
+}
