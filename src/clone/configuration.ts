@@ -22,7 +22,7 @@ export function isDeadVersion(dir: string): (entry: string) => boolean {
   return (entry) => isPluginVersion(entry) && !installed.some((live) => `${live}/`.startsWith(`${entry}/`));
 }
 
-export function* walkConfiguration(config: ConfigDir, { history, apart, ...walk }: Scope = {}): Generator<Item, void> {
+export function* walkConfiguration(config: ConfigDir, { history, apart, ...walk }: Scope = {}): Generator<Item> {
   const { dir } = config;
   if (!isDirectory(dir)) return;
   const isDead = isDeadVersion(dir);

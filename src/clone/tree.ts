@@ -39,11 +39,11 @@ export function entryPrefixes(entry: string): string[] {
 export function* walkTree(
   root: string,
   { leave, hidden = new Map(), keepLinks, only, destination }: Walk = {},
-): Generator<Item, void> {
+): Generator<Item> {
   const open: string[] = [];
   const mounts: Mount[] = [{ real: realPath(root), entry: '' }];
 
-  function* directory(real: string, entry: string): Generator<Item, void> {
+  function* directory(real: string, entry: string): Generator<Item> {
     open.push(real);
     for (const child of fs.readdirSync(real, { withFileTypes: true })) {
       const [file, inner] = [real + path.sep + child.name, entry ? `${entry}/${child.name}` : child.name];
@@ -61,29 +61,30 @@ export function* walkTree(
     open.pop();
   }
 
-  function* link(at: string, entry: string): Generator<Item, void> {
+  function resolveLink(at: string, entry: string): Item {
     const stats = stat(at);
-    if (!stats) return yield { type: 'odd', entry, why: 'dangling link' };
+    if (!stats) return { type: 'odd', entry, why: 'dangling link' };
     const file = realPath(at);
     const toDirectory = stats.isDirectory();
-    if (!toDirectory && !stats.isFile()) return yield { type: 'odd', entry, why: 'socket or pipe' };
-    if ([...open, destination ?? root].some((dir) => isWithin(file, dir)))
-      return yield { type: 'odd', entry, why: 'looping link' };
+    if (!toDirectory && !stats.isFile()) return { type: 'odd', entry, why: 'socket or pipe' };
+    if ([...open, destination ?? root].some((dir) => isWithin(file, dir))) return { type: 'odd', entry, why: 'looping link' };
 
     const mount = mounts.find(({ real }) => isWithin(real, file));
     const target = mount && path.posix.join(mount.entry, withSlashes(path.relative(mount.real, file)));
     // Under a folder of no meaning, only the rules that go by a file's name apply.
     const names = target ? entryPrefixes(target) : [`elsewhere/${path.basename(file)}`];
-    const why =
-      [...hidden].find(([real]) => isWithin(real, file))?.[1] ??
-      names.map((name) => leave?.(name, name !== target || toDirectory)).find(Boolean);
-    if (why) return yield { type: 'left', entry, why };
-    if (target && keepLinks && (!only || names[0] === only)) return yield { type: 'link', entry, target, toDirectory };
+    const why = [...hidden].find(([real]) => isWithin(real, file))?.[1] ?? names.map((name) => leave?.(name, name !== target || toDirectory)).find(Boolean);
+    if (why) return { type: 'left', entry, why };
+    if (target && keepLinks && (!only || names[0] === only)) return { type: 'link', entry, target, toDirectory };
+    return { type: toDirectory ? 'directory' : 'file', entry, file };
+  }
 
-    yield { type: toDirectory ? 'directory' : 'file', entry, file };
-    if (!toDirectory) return;
-    mounts.push({ real: file, entry });
-    yield* directory(file, entry);
+  function* link(at: string, entry: string): Generator<Item> {
+    const item = resolveLink(at, entry);
+    yield item;
+    if (item.type !== 'directory') return;
+    mounts.push({ real: item.file, entry });
+    yield* directory(item.file, entry);
     mounts.pop();
   }
 

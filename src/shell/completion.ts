@@ -14,7 +14,7 @@ import { unique } from '../system/text.js';
 import { SHELLS } from './shells.js';
 
 interface CommandManifest {
-  aliases: string[];
+  hiddenAliases: string[];
   args: Record<string, { multiple?: boolean }>;
   flags: Record<string, { type: string }>;
 }
@@ -55,7 +55,7 @@ function candidates(context: Context, [id, ...words]: string[], current: string)
     commands: Record<string, CommandManifest>;
   };
   if (id === undefined || id === 'help') return Object.keys(commands);
-  const command = commands[id] ?? Object.values(commands).find(({ aliases }) => aliases.includes(id));
+  const command = commands[id] ?? Object.values(commands).find(({ hiddenAliases }) => hiddenAliases.includes(id));
   if (!command || words.includes('--')) return [];
   if (current.startsWith('-')) return [...Object.keys(command.flags), 'help'].map((flag) => `--${flag}`);
 

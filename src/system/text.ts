@@ -25,7 +25,7 @@ export function escapeRegExp(text: string): string {
 
 /** One word for a POSIX shell, quoted only if it has to be. */
 export function shellWord(text: string): string {
-  return /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+  return /^[\w@+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
 /** A 64-bit cache key. Loading node:crypto would take up a launch's whole time budget. */

@@ -26,7 +26,14 @@ function wrap(text: string, width: number): string[] {
   return lines;
 }
 
-/** Where the rows are too wide for the screen, the widest columns wrap. */
+function shorten(text: string, width: number): string {
+  if (widthOf(text) <= width) return text;
+  const kept = [...text].slice(0, width);
+  while (kept.length > 0 && widthOf(kept.join('')) >= width) kept.pop();
+  return `${kept.join('')}…`;
+}
+
+/** Where the rows are too wide for the screen, the widest columns wrap. Under a heading, a word that still won't fit is cut. */
 export function table(rows: Span[][], heading?: string[]): Line[] {
   const all = [...(heading ? [heading.map((title) => styled('dim', title))] : []), ...rows];
   const widest = (measure: (text: string) => number): number[] =>
@@ -39,7 +46,8 @@ export function table(rows: Span[][], heading?: string[]): Line[] {
     const cells = row.map((cell, column) => wrap(textOf(cell), widths[column]!));
     return Array.from({ length: Math.max(...cells.map((lines) => lines.length)) }, (_, line) =>
       row.flatMap((cell, column): Span[] => {
-        const text = cells[column]![line] ?? '';
+        const whole = cells[column]![line] ?? '';
+        const text = heading ? shorten(whole, widths[column]!) : whole;
         const padding = column < row.length - 1 ? ' '.repeat(Math.max(0, widths[column]! - widthOf(text))) + GAP : '';
         return [typeof cell === 'string' || text === '' ? text : styled(cell.style, text), padding];
       }),
@@ -50,8 +58,4 @@ export function table(rows: Span[][], heading?: string[]): Line[] {
 /** Labelled facts. Those with nothing to say are left out. */
 export function facts(rows: [label: string, text: string | undefined][]): Line[] {
   return table(rows.flatMap(([label, text]) => (text ? [[styled('dim', label), text]] : [])));
-}
-
-export function paragraph(text: string): Line[] {
-  return wrap(text, screenWidth());
 }

@@ -5,7 +5,9 @@ import http from 'node:http';
 import { buffer } from 'node:stream/consumers';
 
 export async function startGitServer(box, folder) {
+  let requests = 0;
   const server = http.createServer(async (request, response) => {
+    requests++;
     const url = new URL(request.url, 'http://127.0.0.1');
     const backend = spawn('git', ['http-backend'], {
       stdio: ['pipe', 'pipe', 'ignore'],
@@ -32,6 +34,7 @@ export async function startGitServer(box, folder) {
   const { port } = server.address();
   return {
     url: (name) => `http://127.0.0.1:${port}/${name}.git`,
+    requests: () => requests,
     close: () => server.close().closeAllConnections(),
     reopen: () => once(server.listen(port, '127.0.0.1'), 'listening'),
   };

@@ -5,6 +5,16 @@ import { text } from 'node:stream/consumers';
 import tls from 'node:tls';
 import { program } from './tools.js';
 
+/** What any sign-in code is exchanged for. */
+const LOGIN = {
+  access_token: 'token-from-login',
+  refresh_token: 'refresh-from-login',
+  expires_in: 86_400,
+  scope: 'user:inference user:profile',
+  account: { uuid: 'made-up', email_address: 'someone@example.com' },
+  organization: { uuid: 'made-up' },
+};
+
 /** `reply` gets each request and returns the content block to answer with. */
 export async function startMockApi({ usage = {}, reply = () => ({ type: 'text', text: 'pong' }) } = {}) {
   const requests = [];
@@ -13,6 +23,7 @@ export async function startMockApi({ usage = {}, reply = () => ({ type: 'text', 
     const credentials = [incoming.headers['x-api-key'], incoming.headers.authorization?.replace('Bearer ', '')].filter(
       Boolean,
     );
+    if (incoming.url.endsWith('/oauth/token')) return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(LOGIN));
     const isMessage = /^\/v1\/messages(\?|$)/.test(incoming.url);
     if (!isMessage && credentials.length === 0) return response.writeHead(404).end();
 
@@ -42,7 +53,7 @@ export async function startMockApi({ usage = {}, reply = () => ({ type: 'text', 
 }
 
 const CERTIFICATE = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -keyout api.key -out api.pem
-  -subj /CN=api.anthropic.com -addext subjectAltName=DNS:api.anthropic.com`;
+  -subj /CN=api.anthropic.com -addext subjectAltName=DNS:api.anthropic.com,DNS:platform.claude.com`;
 
 /**
  * Makes a mock stand in for Claude's built-in endpoint throughout a sandbox. It acts as the HTTPS

@@ -8,7 +8,7 @@ import { findProgram, realClaude, repo } from './tools.js';
 
 // PATH holds only links to these, so a `claude` elsewhere on the machine is out of reach.
 const SYSTEM_PROGRAMS = `sh bash env cat cp rm mv ls ln mkdir chmod head tail grep sed tr sort wc sleep touch printenv
-  dirname basename readlink uname id git ps stty tty true false du seq which`.split(/\s+/);
+  dirname basename readlink uname id git ps stty tty true false du seq which printf`.split(/\s+/);
 
 /** Nothing listens on the discard port, so a request that no mock was set up for goes nowhere. */
 const NO_API = 'http://127.0.0.1:9';

@@ -1,0 +1,117 @@
+// `test` with a sandbox, and on request a stand-in for Anthropic's API and a git marketplace.
+import fs from 'node:fs';
+import path from 'node:path';
+import { test as base, expect, onTestFinished } from 'vitest';
+import { createContext } from '../../src/system/context.ts';
+import { login, serveMarketplace } from './fixtures.js';
+import { startAnthropic, startMockApi } from './mock-api.js';
+import { Sandbox } from './sandbox.js';
+import { node24, program } from './tools.js';
+
+/** Seeded tests are quick by default. CCP_TEST_SCALE makes them longer, and CCP_TEST_SEED different. */
+export const scale = Number(process.env.CCP_TEST_SCALE ?? 1);
+export const seed = Number(process.env.CCP_TEST_SEED ?? 1);
+export const runs = (usual) => ({ seed, numRuns: usual * scale });
+
+/** Node 20 waits for a child, and Node 24 becomes it. */
+export const NODES = [
+  { runtime: 'this Node', node: process.execPath },
+  { runtime: 'Node 24', node: node24() },
+];
+
+export const ODD_HOME = `hôme o'br $x "q"`;
+
+export function sandbox(options) {
+  const box = new Sandbox(options);
+  onTestFinished(() => box.remove());
+  return box;
+}
+
+/** Closes a server when the test ends. */
+export async function closing(starting) {
+  const server = await starting;
+  onTestFinished(() => server.close());
+  return server;
+}
+
+export const gateway = (options) => closing(startMockApi(options));
+
+export const test = base.extend({
+  // eslint-disable-next-line no-empty-pattern -- vitest reads a fixture's needs from this pattern
+  box: ({}, use) => use(sandbox()),
+  api: async ({ box }, use) => use(await closing(startAnthropic(box))),
+  market: async ({ box }, use) => use(await closing(serveMarketplace(box, ['foo', 'bar', 'dep'], { dependencies: { bar: ['dep'] } }))),
+  /** For calling the source directly. */
+  context: ({ box }, use) => use(createContext({ env: box.env, cwd: box.project })),
+});
+
+/** A profile with a subscription login whose token is `token-NAME`. */
+export async function signedIn(box, name, ...args) {
+  const dir = await box.create(name, ...args);
+  box.write(login(`token-${name}`), dir);
+  return dir;
+}
+
+export function changeSettings(box, dir, changes) {
+  const present = box.exists(dir, 'settings.json') ? box.json(dir, 'settings.json') : {};
+  box.write({ 'settings.json': { ...present, ...changes } }, dir);
+}
+
+/** The environment that a command sees through `ccp exec`. */
+export async function envOf(box, args, options) {
+  const { stdout } = await box.ccp(['exec', ...args, '--', 'env', '-0'], options);
+  return Object.fromEntries(stdout.split('\0').filter(Boolean).map((entry) => entry.split(/=(.*)/s, 2)));
+}
+
+/** The model request that one `claude -p` through `ccp exec` makes. */
+export async function requestOf(box, api, args, claudeArgs = [], options) {
+  api.requests.length = 0;
+  const { stderr } = await box.ccp(['exec', ...args, '--', 'claude', '-p', 'hello', ...claudeArgs], options);
+  return { ...api.requests.find(({ url }) => url.startsWith('/v1/messages')), stderr };
+}
+
+export function expectFailure(result, code, ...words) {
+  expect(result.code, result.stdout + result.stderr).toBe(code);
+  for (const word of words) expect(result.stderr).toContain(word);
+  expect(result.stderr).not.toMatch(/^\s+at /m);
+}
+
+/** Every file and link below a folder, with its contents. */
+export function snapshot(dir) {
+  const entries = fs.readdirSync(dir, { withFileTypes: true }).flatMap((entry) => {
+    const file = path.join(dir, entry.name);
+    if (entry.isDirectory()) return Object.entries(snapshot(file)).map(([inner, content]) => [`${entry.name}/${inner}`, content]);
+    return [[entry.name, entry.isSymbolicLink() ? `-> ${fs.readlinkSync(file)}` : fs.readFileSync(file, 'latin1')]];
+  });
+  return Object.fromEntries(entries);
+}
+
+export function backdate(file, days) {
+  const then = new Date(Date.now() - days * 86_400_000);
+  fs.lutimesSync(file, then, then);
+}
+
+export function isRunning(pid) {
+  try {
+    return !/\) Z /.test(fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  } catch {
+    return false;
+  }
+}
+
+/** Starts a line of shell in a real pseudo-terminal, 80 columns wide. */
+export function inTerminal(box, line, options) {
+  const args = ['-qefc', `stty cols 80 rows 40; ${line}`, '/dev/null'];
+  return box.start(program('script'), args, { keepInputOpen: true, ...options, env: { SHELL: '/bin/sh', TERM: 'xterm', ...options?.env } });
+}
+
+export const untilPrinted = (child, text) => expect.poll(() => child.output.stdout).toContain(text);
+
+/** A real Claude that stays running in a profile until its input is closed. */
+export async function runningClaude(box, name) {
+  const args = ['-p', '--input-format=stream-json', '--output-format=stream-json', '--verbose'];
+  const child = box.start('ccp', ['exec', name, '--', 'claude', ...args], { keepInputOpen: true });
+  child.stdin.write('{"type":"control_request","request_id":"1","request":{"subtype":"initialize"}}\n');
+  await untilPrinted(child, 'control_response');
+  return { stop: () => child.stdin.end() && child.done };
+}
