@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { asArray, asObject, asString, type JsonObject } from '../system/json.js';
 import type { Ask } from './control.js';
+import { skillsIn } from './plugin-contents.js';
 import type { Settings } from './settings.js';
 
 export type Provenance = 'profile' | 'plugin' | 'project' | 'local' | 'policy' | 'account';
@@ -83,45 +84,58 @@ function describeServer({ name, scope, status, tools, config }: JsonObject, tool
 function skillsAndCommands(
   usage: JsonObject,
   start: JsonObject,
-  plugins: Loaded[],
+  plugins: JsonObject[],
+  folders: string[],
 ): Pick<Loadout, 'skills' | 'commands'> {
   const listed = objects(asObject(usage.skills).skillFrontmatter);
-  const isSkill = ({ path }: JsonObject): boolean => /SKILL\.md$/i.test(String(path));
-  const describe = ({ name, source, pluginId }: JsonObject): Loaded[] => loaded(name, source, pluginId);
-  // What the model may not invoke is only among the slash commands.
-  const names = new Set(listed.map(({ name }) => name));
-  const userOnly = objects(start.commands)
-    .filter(({ name, aliases, builtin }) => !builtin && ![name, ...asArray(aliases)].some((known) => names.has(known)))
-    .flatMap(({ name, source }) => {
-      const plugin = plugins.find((candidate) => String(name).startsWith(`${candidate.name.split('@')[0]}:`))?.name;
-      return loaded(name, source ?? (plugin && 'plugin'), plugin);
+  const all = listed.map(({ name, source, pluginId, path }) => ({
+    items: loaded(name, source, pluginId),
+    isSkill: /SKILL\.md$/i.test(String(path)),
+  }));
+
+  // What the model may not invoke is only among the slash commands, which do not say what kind they are.
+  const known = new Set(listed.map(({ name }) => name));
+  const onDisk = new Set([
+    ...folders.flatMap(skillsIn),
+    ...plugins.flatMap(({ name, path }) => skillsIn(String(path)).map((skill) => `${String(name)}:${skill}`)),
+  ]);
+  for (const { name, aliases, builtin, source } of objects(start.commands)) {
+    const names = [name, ...asArray(aliases)].map(String);
+    if (builtin || names.some((one) => known.has(one))) continue;
+    const plugin = plugins.find((candidate) => String(name).startsWith(`${String(candidate.name)}:`))?.source;
+    all.push({
+      items: loaded(name, source ?? (plugin && 'plugin'), plugin),
+      isSkill: names.some((one) => onDisk.has(one)),
     });
-  return {
-    skills: listed.filter(isSkill).flatMap(describe),
-    commands: [...listed.filter((item) => !isSkill(item)).flatMap(describe), ...userOnly],
-  };
+  }
+  const ofKind = (skills: boolean): Loaded[] => all.flatMap(({ items, isSkill }) => (isSkill === skills ? items : []));
+  return { skills: ofKind(true), commands: ofKind(false) };
 }
 
-export async function askLoadout(ask: Ask, connect: boolean): Promise<Loadout & { settings: Settings }> {
+/** `folders` are the profile's and the project's, where standalone skills lie. */
+export async function askLoadout(
+  ask: Ask,
+  connect: boolean,
+  folders: string[],
+): Promise<Loadout & { settings: Settings }> {
   const start = await ask('initialize');
   const servers = connect ? await connectedServers(ask) : [];
   const { sources, errors, effective } = await ask('get_settings');
   const usage = await ask('get_context_usage', { detail: 'summary' });
   const { hooks } = await ask('get_hooks_listing');
   const layers = objects(sources).filter(({ source }) => source !== 'flagSettings');
-  const plugins = objects((await ask('reload_plugins')).plugins)
-    .filter(({ path }) => path !== 'builtin')
-    .map(({ source: id, version }) => {
-      const enabledIn = layers.findLast(({ settings }) => String(id) in asObject(asObject(settings).enabledPlugins));
-      return { name: String(id), from: provenanceOf(enabledIn?.source) ?? 'profile', version: asString(version) };
-    });
+  const active = objects((await ask('reload_plugins')).plugins).filter(({ path }) => path !== 'builtin');
+  const plugins = active.map(({ source: id, version }) => {
+    const enabledIn = layers.findLast(({ settings }) => String(id) in asObject(asObject(settings).enabledPlugins));
+    return { name: String(id), from: provenanceOf(enabledIn?.source) ?? 'profile', version: asString(version) };
+  });
   const hooksAreOff = layers.findLast(({ settings }) => 'disableAllHooks' in asObject(settings));
   return {
     claudeVersion: asString(start.claude_code_version),
     plugins,
     servers: servers.map((server) => describeServer(server, objects(usage.mcpTools))),
     agents: objects(usage.agents).flatMap(({ agentType, source, pluginId }) => loaded(agentType, source, pluginId)),
-    ...skillsAndCommands(usage, start, plugins),
+    ...skillsAndCommands(usage, start, active, folders),
     hooks: objects(hooks)
       .flatMap(({ event, source, pluginName }) => loaded(event, source, pluginName))
       .filter(({ from }) => from === 'policy' || !asObject(hooksAreOff?.settings).disableAllHooks),

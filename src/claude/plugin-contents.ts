@@ -103,14 +103,15 @@ export function isEnabled(plugin: Plugin, settings: JsonObject): boolean {
   return Boolean(asObject(settings.enabledPlugins)[plugin.id] ?? plugin.onByDefault);
 }
 
+export function skillsIn(folder: string): string[] {
+  return listNames(path.join(folder, 'skills')).filter((name) => stat(path.join(folder, 'skills', name, 'SKILL.md')));
+}
+
 /** The names by which `skillOverrides` knows the skills and commands in a folder: their file names. */
 export function standaloneSkills(folder: string): string[] {
-  const skills = listNames(path.join(folder, 'skills')).filter((name) =>
-    stat(path.join(folder, 'skills', name, 'SKILL.md')),
-  );
   const commands = (dir: string): string[] =>
     listNames(dir).flatMap((name) =>
       name.endsWith('.md') ? [name.slice(0, -3)] : commands(path.join(dir, name)).map((inner) => `${name}:${inner}`),
     );
-  return [...skills, ...commands(path.join(folder, 'commands'))];
+  return [...skillsIn(folder), ...commands(path.join(folder, 'commands'))];
 }

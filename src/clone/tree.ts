@@ -67,13 +67,16 @@ export function* walkTree(
     const file = realPath(at);
     const toDirectory = stats.isDirectory();
     if (!toDirectory && !stats.isFile()) return { type: 'odd', entry, why: 'socket or pipe' };
-    if ([...open, destination ?? root].some((dir) => isWithin(file, dir))) return { type: 'odd', entry, why: 'looping link' };
+    if ([...open, destination ?? root].some((dir) => isWithin(file, dir)))
+      return { type: 'odd', entry, why: 'looping link' };
 
     const mount = mounts.find(({ real }) => isWithin(real, file));
     const target = mount && path.posix.join(mount.entry, withSlashes(path.relative(mount.real, file)));
     // Under a folder of no meaning, only the rules that go by a file's name apply.
     const names = target ? entryPrefixes(target) : [`elsewhere/${path.basename(file)}`];
-    const why = [...hidden].find(([real]) => isWithin(real, file))?.[1] ?? names.map((name) => leave?.(name, name !== target || toDirectory)).find(Boolean);
+    const why =
+      [...hidden].find(([real]) => isWithin(real, file))?.[1] ??
+      names.map((name) => leave?.(name, name !== target || toDirectory)).find(Boolean);
     if (why) return { type: 'left', entry, why };
     if (target && keepLinks && (!only || names[0] === only)) return { type: 'link', entry, target, toDirectory };
     return { type: toDirectory ? 'directory' : 'file', entry, file };

@@ -19,8 +19,8 @@ export function storeLeftovers(store: string): string[] {
   const halfWritten = /\.tmp\.\d+\.\d+$/;
   return [
     ...inside(storePath(store, 'scratch'), /^\d/).filter((file) => isAbandoned(file, 7 * DAY)),
-    ...[store, ...(['profiles', 'trash', 'shims'] as const).map((area) => storePath(store, area))].flatMap((dir) =>
-      olderThan(HOUR, dir, halfWritten),
+    ...[store, ...(['profiles', 'trash', 'shims', 'cache'] as const).map((area) => storePath(store, area))].flatMap(
+      (dir) => olderThan(HOUR, dir, halfWritten),
     ),
     ...olderThan(2 * DAY, storePath(store, 'cache', 'breaches')),
     ...olderThan(30 * DAY, storePath(store, 'cache', 'verdicts')),

@@ -3,7 +3,7 @@ import { inquire } from '../claude/control.js';
 import { settingsFile } from '../claude/layout.js';
 import { askLoadout, type LoadedServer, type Loadout, provenanceOf } from '../claude/loadout.js';
 import type { Claude } from '../claude/native.js';
-import { availablePlugins } from '../claude/plugin-contents.js';
+import { availablePlugins, projectFolders } from '../claude/plugin-contents.js';
 import { configuredServers, isBlocked, transportOf } from '../claude/servers.js';
 import { withoutCountingAsUse } from '../claude/sessions.js';
 import { combinedSettings, peekSettings, type Settings, settingsEnv, SOURCES } from '../claude/settings.js';
@@ -80,7 +80,7 @@ export async function showProfile(
     return inquire(
       { ...claude, env },
       { cwd: context.cwd, sources, blank, startServers: connect, timeLimit: 2 * MINUTE },
-      (ask) => askLoadout(ask, connect),
+      (ask) => askLoadout(ask, connect, [profile.dir, ...projectFolders(context.cwd, context.home)]),
     );
   };
   // Looking at a `default` that does not exist yet should not make it.

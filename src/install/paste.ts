@@ -15,14 +15,17 @@ export interface Paste {
 const WRAPPERS = ['mcpServers', 'mcp_servers', 'servers', 'context_servers', 'mcp'];
 
 /** Takes off a code fence or a shell's quotes, and gives a fragment its braces. Lines keep their numbers. */
-function bareJson(text: string): string {
-  const fence = /^([^{]*?^[ \t]*)(```|~~~)[^\n{]*(.*?)\2/ms.exec(text);
-  const fenced = fence ? fence[1]!.replace(/[^\n]/g, '') + fence[3]! : text;
+function bareJson(text: string, what: string): string {
+  const [, before, , inside, after = ''] =
+    /^([^{]*?(?:^|\n)[ \t]*)(```|~~~)[^\n{]*(.*?)\2[ \t\r]*(\n.*)?$/s.exec(text) ?? [];
+  if (after.includes('{'))
+    throw failure('bad_server', `${what} has more JSON after its code block.`, 'Give one block at a time.');
+  const fenced = inside === undefined ? text : before!.replace(/[^\n]/g, '') + inside;
   const body = fenced
     .replace(/^(\s*)(['`])(\s*\{.*\}\s*)\2\s*$/s, '$1$3')
     .trimEnd()
     .replace(/(?<=\})[,;]$/, '');
-  const start = body.replace(/^(\s|\/\/[^\n]*\n|\/\*.*?\*\/)*/s, '');
+  const start = body.replace(/^(\s+|\/\/[^\n]*\n|\/\*.*?\*\/)*/s, '');
   return start.startsWith('"') ? `{${body}\n}` : body;
 }
 
@@ -58,7 +61,7 @@ function named(found: JsonObject, what: string, name: string | undefined): JsonO
 /** With a `name`, a lone server gets that name, and of several only that one is taken. */
 export function parsePaste(text: string, what: string, name?: string): Paste {
   if (text.trim() === '') throw failure('bad_server', `${what} is empty.`);
-  const value = parseWritten(bareJson(text), what);
+  const value = parseWritten(bareJson(text, what), what);
   if (!isObject(value)) throw failure('bad_server', `${what} must be a JSON object, such as {"mcpServers": {…}}.`);
   const found = unwrap(value, what);
   if (isEmpty(found)) throw failure('bad_server', `${what} holds no server.`);

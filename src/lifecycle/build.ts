@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { moveToLive, refuseTakenName, saveTrashed, withStoreLock } from '../profile/changes.js';
 import { fromRecord, type ManagedProfile } from '../profile/profile.js';
 import type { ProfileRecord } from '../profile/record.js';
+import { keepReserve } from '../profile/reserve.js';
 import { storePath, trashFile } from '../profile/store.js';
 import { stat } from '../system/files.js';
 import { interruptible } from '../system/interrupts.js';
@@ -29,6 +30,7 @@ function build<T>(store: string, record: ProfileRecord, reason: 'unfinished' | '
       fs.mkdirSync(record.dir, 0o700);
       const result = await fill(fromRecord(record), signal);
       signal.throwIfAborted();
+      if (reason === 'unfinished') keepReserve(store);
       if (reason === 'unfinished')
         await withStoreLock(store, () => moveToLive(store, trashFile(store, record.id), record));
       return result;

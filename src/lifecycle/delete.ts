@@ -6,6 +6,7 @@ import { claudeIn } from '../launch/claude-in.js';
 import { saveTrashed, withStoreLock } from '../profile/changes.js';
 import { fromRecord } from '../profile/profile.js';
 import type { ProfileRecord, TrashedRecord } from '../profile/record.js';
+import { spendReserveIfFull } from '../profile/reserve.js';
 import { liveRecords, readConfig, readTrashed, storePath, trashFile } from '../profile/store.js';
 import type { Context } from '../system/context.js';
 import { type Problem, toProblem } from '../system/failure.js';
@@ -72,7 +73,9 @@ export async function deleteForGood(
   const { store } = context;
   const deleted: TrashedRecord[] = [];
   const problems: Problem[] = [];
-  for (const record of seen.length > 0 ? await withStoreLock(store, () => claim(store, seen, problems)) : []) {
+  if (seen.length === 0) return { deleted, problems };
+  spendReserveIfFull(store);
+  for (const record of await withStoreLock(store, () => claim(store, seen, problems))) {
     try {
       await signOutOfKeychain(context, record).catch(async (error: unknown) => {
         await withStoreLock(store, () => writeJson(trashFile(store, record.id), record));

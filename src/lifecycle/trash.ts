@@ -4,6 +4,7 @@ import { moveToLive, moveToTrash, refuseTakenName, withStoreLock } from '../prof
 import { sameName } from '../profile/name.js';
 import { defaultProfile, profileAt, requireManaged } from '../profile/profile.js';
 import type { ProfileRecord, TrashedRecord } from '../profile/record.js';
+import { spendReserveIfFull } from '../profile/reserve.js';
 import { trashedRecords, trashFile } from '../profile/store.js';
 import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
@@ -36,6 +37,7 @@ export function recordsToRemove(context: Context, names: string[]): ProfileRecor
 
 /** All of them, or none. `choose` runs under the lock. */
 export function remove({ store }: Context, choose: () => ProfileRecord[]): Promise<TrashedRecord[]> {
+  spendReserveIfFull(store);
   return withStoreLock(store, () => {
     const records = choose();
     checkRemovable(store, records);

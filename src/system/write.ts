@@ -1,11 +1,19 @@
 import path from 'node:path';
 import fse from 'fs-extra';
+import { errorCode } from './failure.js';
 import { stat } from './files.js';
 import { formatJson } from './json.js';
-import { realPath } from './paths.js';
+import { ancestors, realPath } from './paths.js';
 
 export function makePrivateDir(dir: string): void {
-  fse.ensureDirSync(dir, 0o700);
+  try {
+    fse.ensureDirSync(dir, 0o700);
+  } catch (error) {
+    // Node reports a read-only or full disk as ENOENT here. Making just the first missing folder tells the truth.
+    const missing = ancestors(dir).findLast((folder) => !stat(folder));
+    if (errorCode(error) === 'ENOENT' && missing) fse.mkdirSync(missing, 0o700);
+    throw error;
+  }
 }
 
 /** Where a file is made before it is renamed into place. `gc` knows such names. */

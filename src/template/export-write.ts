@@ -8,7 +8,6 @@ import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
 import { isDirectory, linkStat, listEntries, listNames, readText } from '../system/files.js';
 import { isWithin, realPath } from '../system/paths.js';
-import { writeFile } from '../system/write.js';
 import { entryPrefixes } from '../clone/tree.js';
 import { MANIFEST, parseManifest } from './manifest.js';
 import { isRepositoryEntry } from './template.js';
@@ -65,12 +64,10 @@ export function writeTemplate(
   outputs: Output[],
 ): string | undefined {
   const backup = new Backup(store, profileId(profile));
-  fse.ensureDirSync(dir);
   const current = clear(dir, outputs, backup);
   for (const output of outputs) {
     const [file, mode] = [path.join(dir, output.entry), output.isExecutable ? 0o755 : 0o644];
     if (current.has(output.entry)) fs.chmodSync(file, mode);
-    else if (output.entry === MANIFEST) writeFile(file, output.bytes, mode);
     else fse.outputFileSync(file, output.bytes, { mode });
   }
   return backup.location;

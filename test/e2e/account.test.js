@@ -2,14 +2,29 @@
 import fs from 'node:fs';
 import { describe, expect } from 'vitest';
 import { components, hook, hooksRun, instructions, loggingHook, login } from '../support/fixtures.js';
-import { changeSettings, envOf, expectFailure, gateway, inTerminal, requestOf, signedIn, test } from '../support/test.js';
+import {
+  changeSettings,
+  envOf,
+  expectFailure,
+  gateway,
+  inTerminal,
+  requestOf,
+  signedIn,
+  test,
+} from '../support/test.js';
 import { realClaude } from '../support/tools.js';
 
 const EXPORTED = {
   'a key': () => ({ ANTHROPIC_API_KEY: 'exported' }),
   'a token': () => ({ ANTHROPIC_AUTH_TOKEN: 'exported' }),
   'an OAuth token': () => ({ CLAUDE_CODE_OAUTH_TOKEN: 'exported' }),
-  'a provider': (url) => ({ CLAUDE_CODE_USE_BEDROCK: '1', CLAUDE_CODE_SKIP_BEDROCK_AUTH: '1', ANTHROPIC_BEDROCK_BASE_URL: url, AWS_EC2_METADATA_DISABLED: 'true', ANTHROPIC_MODEL: 'exported' }),
+  'a provider': (url) => ({
+    CLAUDE_CODE_USE_BEDROCK: '1',
+    CLAUDE_CODE_SKIP_BEDROCK_AUTH: '1',
+    ANTHROPIC_BEDROCK_BASE_URL: url,
+    AWS_EC2_METADATA_DISABLED: 'true',
+    ANTHROPIC_MODEL: 'exported',
+  }),
   'a proxy URL': (url) => ({ ANTHROPIC_BASE_URL: url }),
 };
 
@@ -27,7 +42,12 @@ describe.for(Object.keys(EXPORTED))('with %s exported', (kind) => {
     expect(raw).not.toContain('exported');
     expect(stderr).toBe('');
     await box.ccp('exec gateway -- claude -p hello', options);
-    expectFailure(await box.tryCcp('exec out -- claude -p hello', options), 1, Object.keys(options.env)[0], 'ccp login out');
+    expectFailure(
+      await box.tryCcp('exec out -- claude -p hello', options),
+      1,
+      Object.keys(options.env)[0],
+      'ccp login out',
+    );
     expect([api.credentials(), own.credentials(), stranger.requests]).toEqual([['token-in'], ['gateway-key'], []]);
   });
 });
@@ -44,7 +64,9 @@ describe('signing in from the environment', () => {
 
     box.write(login('token-default'), '.claude');
     expect((await box.ccpJson('create work')).signIn).toBe('own');
-    expect((await requestOf(box, api, ['work', '--keep-env', 'ANTHROPIC_API_KEY'], [], options)).credentials).toEqual(['exported']);
+    expect((await requestOf(box, api, ['work', '--keep-env', 'ANTHROPIC_API_KEY'], [], options)).credentials).toEqual([
+      'exported',
+    ]);
     await box.ccp('login work --from-env');
     expect((await requestOf(box, api, ['work'], [], options)).credentials).toEqual(['exported']);
   });
@@ -73,11 +95,17 @@ test.for(['a', 'default'])('nothing of %s reaches B, launched from inside its Cl
   await box.ccp(['login', 'b', '--key-command', 'echo key-b']);
   changeSettings(box, dir, {
     env: { ANTHROPIC_API_KEY: 'key-a', ANTHROPIC_BASE_URL: own.url, CLIENT_TOKEN: 'token-a', LANG: box.env.LANG },
-    hooks: hook('ccp exec b -- claude -p inner; ccp exec signed-out -- claude -p inner; ccp exec b -- env > ~/inner.env', 'UserPromptSubmit'),
+    hooks: hook(
+      'ccp exec b -- claude -p inner; ccp exec signed-out -- claude -p inner; ccp exec b -- env > ~/inner.env',
+      'UserPromptSubmit',
+    ),
   });
-  await box.ok(...(outer === 'a' ? ['ccp', ['exec', 'a', '--', 'claude', '-p', 'outer']] : ['claude', ['-p', 'outer']]));
+  await box.ok(
+    ...(outer === 'a' ? ['ccp', ['exec', 'a', '--', 'claude', '-p', 'outer']] : ['claude', ['-p', 'outer']]),
+  );
   expect([own.credentials(), api.credentials()]).toEqual([['key-a'], ['key-b']]);
-  for (const trace of ['key-a', 'token-a', own.url, `${dir}/`, `${dir}\n`, 'MESSAGING_TOKEN']) expect(box.read('inner.env')).not.toContain(trace);
+  for (const trace of ['key-a', 'token-a', own.url, `${dir}/`, `${dir}\n`, 'MESSAGING_TOKEN'])
+    expect(box.read('inner.env')).not.toContain(trace);
   if (outer === 'a') expect(box.read('inner.env')).toContain('LANG=');
 });
 
@@ -139,7 +167,10 @@ describe('settings that Claude would drop', () => {
     await box.ccp('exec work -- claude auth status');
   });
 
-  test('a verdict costs one start, runs and fetches nothing, and lasts until the file or Claude changes', async ({ box, market }) => {
+  test('a verdict costs one start, runs and fetches nothing, and lasts until the file or Claude changes', async ({
+    box,
+    market,
+  }) => {
     const dir = await signedIn(box, 'work');
     const counting = `#!/bin/sh\ncase "$*" in *stream-json*) echo >> ~/verdicts; exec '${realClaude()}' "$@";; esac\n`;
     box.write({ 'counting/claude': counting, verdicts: '' });
@@ -149,8 +180,16 @@ describe('settings that Claude would drop', () => {
       return box.read('verdicts').length;
     };
     expect(await verdictsAfterTwoLaunches()).toBe(0);
-    const plugins = { enabledPlugins: { 'foo@market': true }, extraKnownMarketplaces: { market: { source: { source: 'git', url: market.url } } } };
-    changeSettings(box, dir, { hooks: loggingHook('hook'), apiKeyHelper: 'echo helper >> ~/hooks.log', unknownKey: 1, ...plugins });
+    const plugins = {
+      enabledPlugins: { 'foo@market': true },
+      extraKnownMarketplaces: { market: { source: { source: 'git', url: market.url } } },
+    };
+    changeSettings(box, dir, {
+      hooks: loggingHook('hook'),
+      apiKeyHelper: 'echo helper >> ~/hooks.log',
+      unknownKey: 1,
+      ...plugins,
+    });
     expect(await verdictsAfterTwoLaunches()).toBe(1);
     changeSettings(box, dir, { model: 'opus' });
     expect(await verdictsAfterTwoLaunches()).toBe(2);
@@ -159,15 +198,18 @@ describe('settings that Claude would drop', () => {
     expect([hooksRun(box), market.requests()]).toEqual([[], 0]);
   });
 
-  test.for(['exit 1', 'exec sleep 60'])('with a claude that answers by "%s", syntax decides', async (answer, { box }) => {
-    const dir = await box.create('work');
-    box.write({ 'old/claude': `#!/bin/sh\ncase "$*" in *stream-json*) ${answer};; esac\necho ran\n` });
-    box.link('claude', box.path('old/claude'));
-    box.write({ 'settings.json': '{"model": "opus"}' }, dir);
-    expect((await box.ccp('exec work -- claude -p hello')).stdout).toBe('ran\n');
-    box.write({ 'settings.json': '{"model": "opus",}' }, dir);
-    expectFailure(await box.tryCcp('exec work -- claude -p hello'), 125, 'trailing comma');
-  });
+  test.for(['exit 1', 'exec sleep 60'])(
+    'with a claude that answers by "%s", syntax decides',
+    async (answer, { box }) => {
+      const dir = await box.create('work');
+      box.write({ 'old/claude': `#!/bin/sh\ncase "$*" in *stream-json*) ${answer};; esac\necho ran\n` });
+      box.link('claude', box.path('old/claude'));
+      box.write({ 'settings.json': '{"model": "opus"}' }, dir);
+      expect((await box.ccp('exec work -- claude -p hello')).stdout).toBe('ran\n');
+      box.write({ 'settings.json': '{"model": "opus",}' }, dir);
+      expectFailure(await box.tryCcp('exec work -- claude -p hello'), 125, 'trailing comma');
+    },
+  );
 });
 
 describe('~/.claude does not come back in', () => {
@@ -183,7 +225,10 @@ describe('~/.claude does not come back in', () => {
 
   test.for(Object.keys(layouts))('from %s', async (layout, { box, api }) => {
     const settings = { hooks: loggingHook('decoy'), env: { ANTHROPIC_API_KEY: 'decoy-key' } };
-    box.write({ ...components('decoy'), ...instructions('decoy'), 'settings.json': settings, 'settings.local.json': settings }, '.claude');
+    box.write(
+      { ...components('decoy'), ...instructions('decoy'), 'settings.json': settings, 'settings.local.json': settings },
+      '.claude',
+    );
     box.write(instructions('own'), await signedIn(box, 'work'));
     const options = await layouts[layout](box);
     for (const args of [[], ['--setting-sources', 'user,project']]) {
@@ -196,7 +241,8 @@ describe('~/.claude does not come back in', () => {
 
   test('and the flag for that never turns a subcommand into a prompt', async ({ box, api }) => {
     await signedIn(box, 'work');
-    for (const words of ['logs abc', 'stop abc', 'mcp list']) await box.tryCcp(`exec work -- claude ${words}`, { cwd: box.home });
+    for (const words of ['logs abc', 'stop abc', 'mcp list'])
+      await box.tryCcp(`exec work -- claude ${words}`, { cwd: box.home });
     expect(api.requests.filter(({ url }) => url.includes('messages'))).toEqual([]);
     expect(await envOf(box, ['work'], { cwd: box.home })).toMatchObject({ CCP_PROFILE: 'work' });
   });

@@ -5,7 +5,8 @@ import { expectFailure, inTerminal, sandbox, snapshot, test } from '../support/t
 import { repo } from '../support/tools.js';
 
 test('the manifest and the reference are fresh (else: npm run generate)', async () => {
-  for (const [name, text] of Object.entries(await generatedFiles())) expect(fs.readFileSync(`${repo}/${name}`, 'utf8')).toBe(text);
+  for (const [name, text] of Object.entries(await generatedFiles()))
+    expect(fs.readFileSync(`${repo}/${name}`, 'utf8')).toBe(text);
 });
 
 test('every command has help with examples', async ({ box }) => {
@@ -13,15 +14,28 @@ test('every command has help with examples', async ({ box }) => {
   const { stdout } = await box.ccp('help');
   for (const [index, id] of commands.entries()) {
     expect(stdout).toContain(`  ${id} `);
-    expect((await box.ccp([[id, '--help'], [id, '-h'], ['help', id]][index % 3])).stdout).toMatch(new RegExp(`EXAMPLES[^]*ccp ${id}`));
+    expect(
+      (
+        await box.ccp(
+          [
+            [id, '--help'],
+            [id, '-h'],
+            ['help', id],
+          ][index % 3],
+        )
+      ).stdout,
+    ).toMatch(new RegExp(`EXAMPLES[^]*ccp ${id}`));
   }
 });
 
 test('with no ~/.claude, every look makes sense and makes none', async ({ box }) => {
   expect((await box.ccp('')).stdout).toContain('ccp create work ');
-  expect(await box.ccpJson('list')).toMatchObject([{ name: 'default', dir: box.path('.claude'), account: null, current: true }]);
+  expect(await box.ccpJson('list')).toMatchObject([
+    { name: 'default', dir: box.path('.claude'), account: null, current: true },
+  ]);
   expect(await box.ccpJson('current')).toEqual({ name: 'default', dir: box.path('.claude'), origin: 'default' });
-  for (const command of ['show', 'doctor', 'gc', 'diff default default', 'create work --from default']) await box.ccp(command);
+  for (const command of ['show', 'doctor', 'gc', 'diff default default', 'create work --from default'])
+    await box.ccp(command);
   expect(box.exists('.claude') || box.exists('.claude.json')).toBe(false);
 });
 
@@ -33,12 +47,15 @@ test('slips get a suggestion, and wrong usage exits 2', async ({ box }) => {
   expectFailure(await box.tryCcp('exec work claude'), 2, 'after --');
   expectFailure(await box.tryCcp('path wrok'), 1, 'Did you mean work?');
   expectFailure(await box.tryCcp('create', { input: 'piped\n' }), 2, 'Missing');
-  expect(await box.ccpJson('path nope')).toEqual({ error: { code: 'unknown_profile', message: expect.any(String), hint: expect.any(String) } });
+  expect(await box.ccpJson('path nope')).toEqual({
+    error: { code: 'unknown_profile', message: expect.any(String), hint: expect.any(String) },
+  });
   expect((await box.ccpJson('rename')).error.code).toBe('usage');
 });
 
 test('names: any script, no case, nothing that is a path', async ({ box }) => {
-  for (const name of ['', '../x', 'a/b', '.x', 'a b', 'a,b', 'x'.repeat(65), 'default', 'ALL']) expectFailure(await box.tryCcp(['create', name]), 2);
+  for (const name of ['', '../x', 'a/b', '.x', 'a b', 'a,b', 'x'.repeat(65), 'default', 'ALL'])
+    expectFailure(await box.tryCcp(['create', name]), 2);
   expect(box.exists(box.store)).toBe(false);
   for (const name of ['Café', '仕事'.repeat(32), 'हिन्दी', 'Straße']) await box.create(name);
   for (const name of ['CAFE\u0301', 'STRASSE']) expectFailure(await box.tryCcp(['create', name]), 1, 'already');
@@ -50,11 +67,15 @@ test('CCP_HOME has one absolute spelling, however it is given', async ({ box }) 
   fs.symlinkSync('real', box.path('link'));
   const spellings = ['~/real/store', '../real/store/', box.path('link/store')];
   for (const [index, CCP_HOME] of spellings.entries()) {
-    expect((await box.ccpJson(`create p${index}`, { env: { CCP_HOME } })).dir).toMatch(`${box.path('real/store/dirs')}/p${index}-`);
+    expect((await box.ccpJson(`create p${index}`, { env: { CCP_HOME } })).dir).toMatch(
+      `${box.path('real/store/dirs')}/p${index}-`,
+    );
   }
   expect(fs.readdirSync(box.project)).toEqual([]);
   expect(fs.statSync(box.path('real/store')).mode & 0o777).toBe(0o700);
-  const nested = await box.ccp(['exec', 'p1', '--', 'sh', '-c', 'cd / && ccp current'], { env: { CCP_HOME: spellings[1] } });
+  const nested = await box.ccp(['exec', 'p1', '--', 'sh', '-c', 'cd / && ccp current'], {
+    env: { CCP_HOME: spellings[1] },
+  });
   expect(nested.stdout).toBe('p1\n');
 });
 
@@ -63,7 +84,8 @@ test('a damaged or newer record is named and left alone, and the others still wo
   box.write({ 'profiles/a.json': '{"format": 1, "na', 'profiles/b.json': { format: 2 } }, box.store);
   const before = snapshot(box.store);
   expectFailure(await box.tryCcp('exec a -- true'), 125, 'a.json is damaged');
-  for (const command of ['remove b', 'rename b d', 'path b']) expectFailure(await box.tryCcp(command), 1, 'format 2', 'Upgrade ccp');
+  for (const command of ['remove b', 'rename b d', 'path b'])
+    expectFailure(await box.tryCcp(command), 1, 'format 2', 'Upgrade ccp');
   expectFailure(await box.tryCcp('create b'), 1, 'already');
   expect((await box.ccpJson('list')).map(({ name }) => name)).toEqual(['default', 'c']);
   expect((await box.ccpJson('gc --older-than 0 --yes')).garbage).toEqual([]);
@@ -71,7 +93,10 @@ test('a damaged or newer record is named and left alone, and the others still wo
 });
 
 test('text from files never reaches the terminal as codes', async ({ box }) => {
-  box.write({ '.claude.json': { primaryApiKey: 'x', oauthAccount: { emailAddress: '\x1b[2J\u009b' } }, 'project/.ccprofile': '\x1b]0;x\x07' });
+  box.write({
+    '.claude.json': { primaryApiKey: 'x', oauthAccount: { emailAddress: '\x1b[2J\u009b' } },
+    'project/.ccprofile': '\x1b]0;x\x07',
+  });
   for (const command of ['list', 'list --json', 'current']) {
     const { stdout, stderr } = await box.tryCcp(command);
     expect(stdout + stderr).toContain('\\u001b');
@@ -81,7 +106,12 @@ test('text from files never reaches the terminal as codes', async ({ box }) => {
 
 test('on a terminal there is colour unless NO_COLOR is set, and tables fit', async () => {
   const box = sandbox();
-  box.write({ '.claude.json': { primaryApiKey: 'x', oauthAccount: { emailAddress: 'someone.with.a.long.name@a-long-company.example' } } });
+  box.write({
+    '.claude.json': {
+      primaryApiKey: 'x',
+      oauthAccount: { emailAddress: 'someone.with.a.long.name@a-long-company.example' },
+    },
+  });
   await box.create('a-rather-long-profile');
   expect((await inTerminal(box, 'ccp list').done).stdout).toContain('\x1b[');
   const { stdout } = await inTerminal(box, 'ccp list', { env: { NO_COLOR: '1' } }).done;

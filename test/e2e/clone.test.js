@@ -1,18 +1,44 @@
 import fs from 'node:fs';
 import { describe, expect } from 'vitest';
-import { clearLogs, components, hook, hooksRun, instructions, login, server, serversStarted } from '../support/fixtures.js';
-import { changeSettings, expectFailure, ODD_HOME, requestOf, sandbox, signedIn, snapshot, test } from '../support/test.js';
+import {
+  clearLogs,
+  components,
+  hook,
+  hooksRun,
+  instructions,
+  login,
+  server,
+  serversStarted,
+} from '../support/fixtures.js';
+import {
+  changeSettings,
+  expectFailure,
+  ODD_HOME,
+  requestOf,
+  sandbox,
+  signedIn,
+  profileFiles,
+  snapshot,
+  test,
+} from '../support/test.js';
 import { program } from '../support/tools.js';
 
 const KEY = { env: { ANTHROPIC_API_KEY: 'made-up' } };
 const startClaude = (box, dir) => box.run('claude', ['-p', 'hello'], { env: { CLAUDE_CONFIG_DIR: dir } });
 
-test('a clone loads everything offline, with and without its source, and then updates', async ({ box, api, market }) => {
+test('a clone loads everything offline, with and without its source, and then updates', async ({
+  box,
+  api,
+  market,
+}) => {
   const source = box.path('.claude');
   await box.claude(undefined, `plugin marketplace add ${market.url}`);
   for (const id of ['foo@market', 'bar@market']) await box.claude(undefined, `plugin install ${id}`);
   await box.claude(undefined, ['mcp', 'add-json', '--scope=user', 'notes', JSON.stringify(server('notes'))]);
-  box.write({ ...components('own'), ...instructions('own'), 'hooks/a.sh': '#!/bin/sh\necho "own $0" >> ~/hooks.log\n' }, source);
+  box.write(
+    { ...components('own'), ...instructions('own'), 'hooks/a.sh': '#!/bin/sh\necho "own $0" >> ~/hooks.log\n' },
+    source,
+  );
   changeSettings(box, source, { hooks: hook('~/.claude/hooks/a.sh') });
   market.close();
 
@@ -23,9 +49,12 @@ test('a clone loads everything offline, with and without its source, and then up
   const expectAllFromClone = async (version) => {
     clearLogs(box);
     const { raw } = await requestOf(box, api, ['work']);
-    for (const name of ['own-skill', 'own-agent', 'own-memory', 'own-rule', 'foo-skill', 'bar-agent', 'dep-command']) expect(raw).toContain(name);
+    for (const name of ['own-skill', 'own-agent', 'own-memory', 'own-rule', 'foo-skill', 'bar-agent', 'dep-command'])
+      expect(raw).toContain(name);
     expect(serversStarted(box)).toEqual(['bar-srv', 'dep-srv', 'foo-srv', 'notes']);
-    const plugins = ['bar', 'dep', 'foo'].map((name) => `${name} ${version} ${dir}/plugins/cache/market/${name}/${version}`);
+    const plugins = ['bar', 'dep', 'foo'].map(
+      (name) => `${name} ${version} ${dir}/plugins/cache/market/${name}/${version}`,
+    );
     expect(hooksRun(box).sort()).toEqual([...plugins, `own ${dir}/hooks/a.sh`]);
   };
   await expectAllFromClone('1.0.0');
@@ -49,7 +78,9 @@ test('a clone of a `cp -r` copy uses its own plugin files, and needs no claude',
 
   const dir = await box.create('work', '--from', '~/copy');
   expect(box.read(dir, 'plugins/installed_plugins.json')).toContain(`"${dir}/plugins/cache/market/foo/1.0.0"`);
-  expect(box.json(dir, 'plugins/known_marketplaces.json').market.installLocation).toBe(`${dir}/plugins/marketplaces/market`);
+  expect(box.json(dir, 'plugins/known_marketplaces.json').market.installLocation).toBe(
+    `${dir}/plugins/marketplaces/market`,
+  );
   expect(fs.readdirSync(`${dir}/plugins/cache`)).toEqual(['market']);
   expect(fs.readdirSync(`${dir}/plugins/cache/market/foo`)).toEqual(['1.0.0']);
 });
@@ -58,12 +89,46 @@ describe('a clone is signed out', () => {
   test('of a login and of keys in settings, wherever links put them', async ({ box }) => {
     const settings = {
       apiKeyHelper: 'echo SECRET',
-      env: { ANTHROPIC_API_KEY: 'SECRET', ANTHROPIC_BASE_URL: 'http://SECRET', ANTHROPIC_MODEL: 'SECRET', CLAUDE_CONFIG_DIR: '/SECRET', EDITOR: 'vi' },
+      env: {
+        ANTHROPIC_API_KEY: 'SECRET',
+        ANTHROPIC_BASE_URL: 'http://SECRET',
+        ANTHROPIC_MODEL: 'SECRET',
+        CLAUDE_CONFIG_DIR: '/SECRET',
+        EDITOR: 'vi',
+      },
     };
-    box.write({ 'dotfiles/login.json': login('SECRET')['.credentials.json'], 'dotfiles/settings.json': settings, 'dotfiles/kept.md': 'kept', 'data/p/a.jsonl': 'SECRET' });
-    box.write({ '.claude.json': { oauthAccount: { emailAddress: 'SECRET' }, primaryApiKey: 'SECRET', userID: 'SECRET', theme: 'dark' } });
-    box.write({ 'backups/.claude.json.backup.1': 'SECRET', 'channels/chat/.env': 'SECRET', 'settings.json.bak': 'SECRET', 'settings.local.json': settings }, '.claude');
-    const links = { '.credentials.json': '../dotfiles/login.json', 'settings.json': '../dotfiles/settings.json', dot: '../dotfiles', projects: '../data', chats: '../data/p', state: '../.claude.json', me: '../.claude.json' };
+    box.write({
+      'dotfiles/login.json': login('SECRET')['.credentials.json'],
+      'dotfiles/settings.json': settings,
+      'dotfiles/kept.md': 'kept',
+      'data/p/a.jsonl': 'SECRET',
+    });
+    box.write({
+      '.claude.json': {
+        oauthAccount: { emailAddress: 'SECRET' },
+        primaryApiKey: 'SECRET',
+        userID: 'SECRET',
+        theme: 'dark',
+      },
+    });
+    box.write(
+      {
+        'backups/.claude.json.backup.1': 'SECRET',
+        'channels/chat/.env': 'SECRET',
+        'settings.json.bak': 'SECRET',
+        'settings.local.json': settings,
+      },
+      '.claude',
+    );
+    const links = {
+      '.credentials.json': '../dotfiles/login.json',
+      'settings.json': '../dotfiles/settings.json',
+      dot: '../dotfiles',
+      projects: '../data',
+      chats: '../data/p',
+      state: '../.claude.json',
+      me: '../.claude.json',
+    };
     for (const [name, target] of Object.entries(links)) fs.symlinkSync(target, box.path('.claude', name));
 
     const { stdout } = await box.ccp('create work --from default');
@@ -77,7 +142,10 @@ describe('a clone is signed out', () => {
 
   test('and names the secrets that came along or are needed again', async ({ box }) => {
     box.write({ '.claude.json': { mcpServers: { notes: { command: 'x', env: { TOKEN: 'SECRET' } } } } });
-    box.write({ '.credentials.json': { mcpOAuth: { 'tracker|1a2b': { accessToken: 'SECRET' } } }, 'skills/x/.env': 'A=SECRET' }, '.claude');
+    box.write(
+      { '.credentials.json': { mcpOAuth: { 'tracker|1a2b': { accessToken: 'SECRET' } } }, 'skills/x/.env': 'A=SECRET' },
+      '.claude',
+    );
     const { stdout } = await box.ccp('create work --from default');
     expect(stdout).toMatch(/Secrets copied +notes: env.TOKEN, skills\/x\/.env/);
     expect(stdout).toMatch(/Need a secret or sign-in +tracker\n/);
@@ -85,10 +153,26 @@ describe('a clone is signed out', () => {
   });
 });
 
-test("local servers come along, those switched off stay off, and trust only comes with --history", async ({ box, api }) => {
+test('local servers come along, those switched off stay off, and trust only comes with --history', async ({
+  box,
+  api,
+}) => {
   const project = { mcpServers: { local: server('local') }, disabledMcpServers: ['off'], hasTrustDialogAccepted: true };
-  box.write({ '.claude.json': { mcpServers: { on: server('on'), off: server('off') }, projects: { [box.project]: project } } });
-  box.write({ 'projects/p/a.jsonl': '{}', 'history.jsonl': '{}', 'cache/x': '', 'local/claude': '', '.git/HEAD': '', 'skills/synced/a': '', 'my/yarn.lock': '' }, '.claude');
+  box.write({
+    '.claude.json': { mcpServers: { on: server('on'), off: server('off') }, projects: { [box.project]: project } },
+  });
+  box.write(
+    {
+      'projects/p/a.jsonl': '{}',
+      'history.jsonl': '{}',
+      'cache/x': '',
+      'local/claude': '',
+      '.git/HEAD': '',
+      'skills/synced/a': '',
+      'my/yarn.lock': '',
+    },
+    '.claude',
+  );
   fs.utimesSync(box.path('.claude/projects/p/a.jsonl'), 1000, 1000);
 
   const dir = await box.create('work', '--from', 'default');
@@ -126,7 +210,9 @@ test('odd entries are reported in one line; inner links and modes are kept', asy
   for (const words of ['85 dangling links', '2 looping links', '1 socket or pipe']) expect(skipped).toContain(words);
   const { dir } = await box.ccpJson('path work');
   expect(fs.readlinkSync(`${dir}/run`)).toBe('scripts/run.sh');
-  expect(['scripts/run.sh', 'locked/file'].map((name) => fs.statSync(`${dir}/${name}`).mode & 0o777)).toEqual([0o755, 0o644]);
+  expect(['scripts/run.sh', 'locked/file'].map((name) => fs.statSync(`${dir}/${name}`).mode & 0o777)).toEqual([
+    0o755, 0o644,
+  ]);
   expect(fs.statSync(dir).mode & 0o777).toBe(0o700);
 });
 
@@ -147,8 +233,13 @@ test.for([
     `PYTHONPATH=${absolute}/a':${absolute}/b' printenv PYTHONPATH >> ~/hooks.log`,
     'sh -c "$(cat "${HOME}/.claude/hooks/inner.sh")"',
   ];
-  box.write({ 'hooks/a.sh': '#!/bin/sh\nprintf "%s\\n" "$0" >> ~/hooks.log\n', 'hooks/inner.sh': '~/.claude/hooks/a.sh\n' }, '.claude');
-  changeSettings(box, '.claude', { hooks: { SessionStart: [{ hooks: commands.map((command) => ({ type: 'command', command })) }] } });
+  box.write(
+    { 'hooks/a.sh': '#!/bin/sh\nprintf "%s\\n" "$0" >> ~/hooks.log\n', 'hooks/inner.sh': '~/.claude/hooks/a.sh\n' },
+    '.claude',
+  );
+  changeSettings(box, '.claude', {
+    hooks: { SessionStart: [{ hooks: commands.map((command) => ({ type: 'command', command })) }] },
+  });
 
   const first = await box.create('first', '--from', 'default');
   for (const dir of [first, await box.create('second', '--from', 'first')]) {
@@ -160,8 +251,18 @@ test.for([
 });
 
 test('rules that deny gain a twin, and rules that allow move with their scripts', async ({ box }) => {
-  box.write({ 'skills/s/SKILL.md': 'Run ~/.claude/scripts/x.sh', 'scripts/x.py': 'base = Path.home() / ".claude"', 'scripts/node_modules/a.js': '~/.claude/a' }, '.claude');
-  changeSettings(box, '.claude', { permissions: { deny: ['Read(~/.claude/.credentials.json)'], allow: ['Bash(~/.claude/scripts/*)'] }, statusLine: { type: 'command', command: '~/.claude/local/claude' } });
+  box.write(
+    {
+      'skills/s/SKILL.md': 'Run ~/.claude/scripts/x.sh',
+      'scripts/x.py': 'base = Path.home() / ".claude"',
+      'scripts/node_modules/a.js': '~/.claude/a',
+    },
+    '.claude',
+  );
+  changeSettings(box, '.claude', {
+    permissions: { deny: ['Read(~/.claude/.credentials.json)'], allow: ['Bash(~/.claude/scripts/*)'] },
+    statusLine: { type: 'command', command: '~/.claude/local/claude' },
+  });
   const { dir, clone } = await box.ccpJson('create work --from default');
   const tilde = dir.replace(box.home, '~');
   expect(box.json(dir, 'settings.json').permissions).toEqual({
@@ -169,22 +270,25 @@ test('rules that deny gain a twin, and rules that allow move with their scripts'
     allow: [`Bash(${tilde}/scripts/*)`],
   });
   expect(box.read(dir, 'skills/s/SKILL.md')).toBe(`Run ${tilde}/scripts/x.sh`);
-  for (const name of ['scripts/x.py', 'scripts/node_modules/a.js']) expect(box.read(dir, name)).toBe(box.read('.claude', name));
+  for (const name of ['scripts/x.py', 'scripts/node_modules/a.js'])
+    expect(box.read(dir, name)).toBe(box.read('.claude', name));
   expect(clone.pointAtSource).toEqual(['settings.json: statusLine.command', 'scripts/x.py']);
 });
 
-test.for([
-  ['.claude.json', '', 'backups'],
-  ['.claude.json', '{"mcpServers": {"a', 'backups'],
-  ['.claude/settings.json', '{\n"model": "opus",\n}', 'line 3: not valid JSON: a trailing comma'],
-  ['.claude/settings.json', '{\n// mine\n}', 'line 2: not valid JSON: a comment'],
-  ['.claude/settings.json', `${'{"a":'.repeat(5000)}1${'}'.repeat(5000)}`, '64 levels'],
-  ['.claude/plugins/installed_plugins.json', '{"plugins":', 'damaged'],
-].map(([file, text, cause]) => ({ file, text, cause })))('a damaged $file is named, with "$cause", and nothing is made', async ({ file, text, cause }, { box }) => {
+test.for(
+  [
+    ['.claude.json', '', 'backups'],
+    ['.claude.json', '{"mcpServers": {"a', 'backups'],
+    ['.claude/settings.json', '{\n"model": "opus",\n}', 'line 3: not valid JSON: a trailing comma'],
+    ['.claude/settings.json', '{\n// mine\n}', 'line 2: not valid JSON: a comment'],
+    ['.claude/settings.json', `${'{"a":'.repeat(5000)}1${'}'.repeat(5000)}`, '64 levels'],
+    ['.claude/plugins/installed_plugins.json', '{"plugins":', 'damaged'],
+  ].map(([file, text, cause]) => ({ file, text, cause })),
+)('a damaged $file is named, with "$cause", and nothing is made', async ({ file, text, cause }, { box }) => {
   box.write({ '.claude/CLAUDE.md': '', [file]: text });
   expectFailure(await box.tryCcp('create work --from default'), 1, box.path(file), cause);
   expect(box.read(file)).toBe(text);
-  expect(snapshot(box.store)).toEqual({});
+  expect(profileFiles(box)).toEqual([]);
 });
 
 test.for([
@@ -197,6 +301,7 @@ test.for([
 
 test('what is no config directory is refused', async ({ box }) => {
   box.write({ '.claude/CLAUDE.md': '', 'project/src/a.js': '' });
-  for (const from of ['~', '.']) expectFailure(await box.tryCcp(`create work --from ${from}`), 1, 'not a Claude config directory');
+  for (const from of ['~', '.'])
+    expectFailure(await box.tryCcp(`create work --from ${from}`), 1, 'not a Claude config directory');
   expectFailure(await box.tryCcp('create work --from defualt'), 1, 'Did you mean default?');
 });

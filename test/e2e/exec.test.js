@@ -1,7 +1,17 @@
 import fc from 'fast-check';
 import { describe, expect } from 'vitest';
 import { startAnthropic } from '../support/mock-api.js';
-import { closing, expectFailure, inTerminal, NODES, runs, sandbox, signedIn, test, untilPrinted } from '../support/test.js';
+import {
+  closing,
+  expectFailure,
+  inTerminal,
+  NODES,
+  runs,
+  sandbox,
+  signedIn,
+  test,
+  untilPrinted,
+} from '../support/test.js';
 import { realClaude } from '../support/tools.js';
 
 const COUNTS_INTERRUPTS = `let n = 0;
@@ -22,21 +32,44 @@ describe.for(NODES)('exec is invisible on $runtime', ({ node }) => {
     await box.ccp('init bash');
     box.write({ 'fake/claude': `#!/bin/sh\nprintf '%s\\0' "$@"\n`, 'project/.ccprofile': 'work' });
     box.link('claude', box.path('fake/claude'));
-    const odd = ['', ' ', '--', '--help', '-h', '--json', '--lean', '--env-file', '--env-file=x', '--version', 'a=b', '$(id)', '*', '\n'];
-    const word = fc.oneof(fc.constantFrom(...odd), fc.string({ unit: 'grapheme' }).filter((text) => !text.includes('\0')));
+    const odd = [
+      '',
+      ' ',
+      '--',
+      '--help',
+      '-h',
+      '--json',
+      '--lean',
+      '--env-file',
+      '--env-file=x',
+      '--version',
+      'a=b',
+      '$(id)',
+      '*',
+      '\n',
+    ];
+    const word = fc.oneof(
+      fc.constantFrom(...odd),
+      fc.string({ unit: 'grapheme' }).filter((text) => !text.includes('\0')),
+    );
     const passesThrough = async (args) => {
       const expected = args.map((arg) => `${arg}\0`).join('');
       expect((await box.ccp(['exec', 'work', '--', 'printf', '%s\\0', ...args])).stdout).toBe(expected);
       expect((await box.ok(`${box.store}/shims/claude`, args)).stdout).toBe(expected);
     };
-    await fc.assert(fc.asyncProperty(fc.array(word, { minLength: 1 }), passesThrough), { ...runs(25), examples: [[odd]] });
+    await fc.assert(fc.asyncProperty(fc.array(word, { minLength: 1 }), passesThrough), {
+      ...runs(25),
+      examples: [[odd]],
+    });
   });
 
   test('streams and exit status', async () => {
     const box = await setUp();
     const result = await box.tryCcp(['exec', 'work', '--', 'sh', '-c', 'cat; echo err >&2; exit 42'], { input: 'in' });
     expect(result).toEqual({ code: 42, signal: null, stdout: 'in', stderr: 'err\n' });
-    expect((await box.ok('bash', ['-c', 'ccp exec work -- cat <(echo a) /dev/fd/5 5< <(echo b)'])).stdout).toBe('a\nb\n');
+    expect((await box.ok('bash', ['-c', 'ccp exec work -- cat <(echo a) /dev/fd/5 5< <(echo b)'])).stdout).toBe(
+      'a\nb\n',
+    );
   });
 
   test.for(['SIGTERM', 'SIGKILL', 'SIGPIPE'])('a child that dies of %s', async (signal) => {
@@ -83,7 +116,9 @@ describe.for(NODES)('exec is invisible on $runtime', ({ node }) => {
     await signedIn(box, 'work');
     box.write({ 'tee/claude': `#!/bin/sh\n'${realClaude()}' "$@" > ~/direct; cat ~/direct\n` });
     for (const options of ['', '--token-ceiling 1']) {
-      const { stdout } = await box.ccp(`exec work ${options} -- claude -p hello --output-format json`, { env: { CCP_CLAUDE: box.path('tee/claude'), ANTHROPIC_API_KEY: 'x' } });
+      const { stdout } = await box.ccp(`exec work ${options} -- claude -p hello --output-format json`, {
+        env: { CCP_CLAUDE: box.path('tee/claude'), ANTHROPIC_API_KEY: 'x' },
+      });
       expect(stdout).toBe(box.read('direct'));
       expect(JSON.parse(stdout).result).toBe('pong');
     }

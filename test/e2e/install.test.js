@@ -3,7 +3,10 @@ import { server, writeMarketplace } from '../support/fixtures.js';
 import { expectFailure, inTerminal, snapshot, test } from '../support/test.js';
 import { realClaude } from '../support/tools.js';
 
-const listed = async (box, dir) => JSON.parse((await box.claude(dir, 'plugin list --json')).stdout).map(({ id }) => id).filter((id) => !id.endsWith('@builtin'));
+const listed = async (box, dir) =>
+  JSON.parse((await box.claude(dir, 'plugin list --json')).stdout)
+    .map(({ id }) => id)
+    .filter((id) => !id.endsWith('@builtin'));
 const serversOf = (box, dir) => box.json(dir, '.claude.json').mcpServers ?? {};
 
 /** Puts a script before the real claude. */
@@ -37,7 +40,12 @@ describe('plugins', () => {
     const [a] = [await box.create('a'), await box.create('b')];
     writeMarketplace(box, 'project/market', ['foo']);
     await box.ccp('add-marketplace a ./market');
-    expectFailure(await box.tryCcp('install-plugin all fooo@market foo@market'), 1, 'a: There is no plugin fooo in market. Did you mean foo?', 'b: There is no marketplace named market');
+    expectFailure(
+      await box.tryCcp('install-plugin all fooo@market foo@market'),
+      1,
+      'a: There is no plugin fooo in market. Did you mean foo?',
+      'b: There is no marketplace named market',
+    );
     expect(await listed(box, a)).toEqual(['foo@market']);
     const codes = (await box.ccpJson('install-plugin all fooo@market')).map(({ errors }) => errors[0].code);
     expect(codes).toEqual(['unknown_plugin', 'unknown_marketplace']);
@@ -51,7 +59,9 @@ describe('plugins', () => {
     const result = await box.tryCcp('update-plugins a');
     expectFailure(result, 1, 'a: Failed to refresh');
     expect(result.stdout).not.toContain('up to date');
-    expect((await box.tryCcp(`add-marketplace a ${market.url.replace('//', '//me:SECRET@')}`)).stderr).not.toContain('SECRET');
+    expect((await box.tryCcp(`add-marketplace a ${market.url.replace('//', '//me:SECRET@')}`)).stderr).not.toContain(
+      'SECRET',
+    );
   });
 
   test('show progress on a terminal, and keep it out of the results', async ({ box, market }) => {
@@ -69,11 +79,15 @@ describe('plugins', () => {
 });
 
 describe('add-mcp', () => {
-  test('takes a file, JSON, standard input, a URL and a command, and no secret goes on a command line', async ({ box }) => {
+  test('takes a file, JSON, standard input, a URL and a command, and no secret goes on a command line', async ({
+    box,
+  }) => {
     const dir = await box.create('a');
     wrapClaude(box, 'echo "$@" >> ~/args.log');
     const secret = { command: 'x', env: { TOKEN: 'SECRET' } };
-    box.write({ 'project/servers.json': Buffer.from(`\ufeff${JSON.stringify({ mcpServers: { file: secret } })}`, 'utf16le') });
+    box.write({
+      'project/servers.json': Buffer.from(`\ufeff${JSON.stringify({ mcpServers: { file: secret } })}`, 'utf16le'),
+    });
     await box.ccp('add-mcp a servers.json');
     await box.ccp(['add-mcp', 'a', 'json', '{"command":"y"}']);
     await box.ccp('add-mcp a -', { input: '"piped": {"command": "z"},' });
@@ -109,7 +123,10 @@ describe('add-mcp', () => {
     const dir = await box.create('a');
     await box.ccp('add-mcp a notes -- old');
     expectFailure(await box.tryCcp('add-mcp a notes -- new'), 1, '--replace');
-    wrapClaude(box, `case "$2$CLAUDE_CONFIG_DIR" in add-json*/dirs/*) if mkdir ~/once; then echo refused >&2; exit 1; fi;; esac`);
+    wrapClaude(
+      box,
+      `case "$2$CLAUDE_CONFIG_DIR" in add-json*/dirs/*) if mkdir ~/once; then echo refused >&2; exit 1; fi;; esac`,
+    );
     expectFailure(await box.tryCcp('add-mcp a notes --replace -- new'), 1, 'refused');
     expect(serversOf(box, dir).notes.command).toBe('old');
     await box.ccp('add-mcp a notes --replace -- new');
@@ -126,7 +143,11 @@ describe('add-mcp', () => {
   test('20 at once, beside native ones, all arrive', async ({ box }) => {
     const dir = await box.create('a');
     const names = Array.from({ length: 30 }, (_, n) => `s${n}`);
-    await Promise.all(names.map((name, n) => (n < 20 ? box.ccp(`add-mcp a ${name} -- x`) : box.claude(dir, `mcp add --scope user ${name} -- x`))));
+    await Promise.all(
+      names.map((name, n) =>
+        n < 20 ? box.ccp(`add-mcp a ${name} -- x`) : box.claude(dir, `mcp add --scope user ${name} -- x`),
+      ),
+    );
     expect(Object.keys(serversOf(box, dir)).sort()).toEqual(names.sort());
   });
 });

@@ -1,9 +1,19 @@
 import fs from 'node:fs';
 import { describe, expect } from 'vitest';
 import { login, writeMarketplace } from '../support/fixtures.js';
-import { changeSettings, expectFailure, gateway, requestOf, signedIn, snapshot, test, untilPrinted } from '../support/test.js';
+import {
+  changeSettings,
+  expectFailure,
+  gateway,
+  requestOf,
+  signedIn,
+  snapshot,
+  test,
+  untilPrinted,
+} from '../support/test.js';
 
-const accounts = async (box) => Object.fromEntries((await box.ccpJson('list')).map(({ name, account }) => [name, account]));
+const accounts = async (box) =>
+  Object.fromEntries((await box.ccpJson('list')).map(({ name, account }) => [name, account]));
 
 test("`login` runs Claude's own sign-in in that profile, and ends the earlier one", async ({ box, api }) => {
   const old = await gateway();
@@ -26,7 +36,11 @@ test('a key command and a gateway go into native settings, through a link that s
   fs.symlinkSync(box.path('dotfiles/settings.json'), `${dir}/settings.json`);
   await box.ccp(['login', 'work', '--base-url', own.url]);
   const { backup } = await box.ccpJson(['login', 'work', '--key-command', 'echo new']);
-  expect(box.json('dotfiles/settings.json')).toEqual({ model: 'opus', apiKeyHelper: 'echo new', env: { ANTHROPIC_BASE_URL: own.url, EDITOR: 'vi' } });
+  expect(box.json('dotfiles/settings.json')).toEqual({
+    model: 'opus',
+    apiKeyHelper: 'echo new',
+    env: { ANTHROPIC_BASE_URL: own.url, EDITOR: 'vi' },
+  });
   expect(box.json(backup, 'settings.json').env.ANTHROPIC_API_KEY).toBe('old');
   await box.claude(dir, '-p hello');
   expect(own.credentials()).toEqual(['new']);
@@ -35,22 +49,35 @@ test('a key command and a gateway go into native settings, through a link that s
 });
 
 describe('a shared login', () => {
-  test.for(['owner', 'default'])('of %s is used with no token copied, and follows its owner', async (owner, { box, api }) => {
-    const ownerDir = owner === 'default' ? box.path('.claude') : await box.create(owner);
-    box.write(login('token-1'), ownerDir);
-    const dir = await box.create('project', '--from', owner, '--share', 'login');
-    await box.create('second', '--from', 'project', '--share', 'login');
-    expect((await requestOf(box, api, ['project'], [], { env: { ANTHROPIC_API_KEY: 'exported' } })).credentials).toEqual(['token-1']);
-    box.write(login('token-2'), ownerDir);
-    expect((await requestOf(box, api, ['second'])).credentials).toEqual(['token-2']);
-    expect(JSON.stringify(snapshot(dir))).not.toContain('token-1');
-    expect((await box.ccp('list')).stdout).toMatch(new RegExp(`second +subscription \\(${owner}'s login\\)`));
-    expectFailure(await box.tryCcp('login project'), 1, `ccp login ${owner}`);
-  });
+  test.for(['owner', 'default'])(
+    'of %s is used with no token copied, and follows its owner',
+    async (owner, { box, api }) => {
+      const ownerDir = owner === 'default' ? box.path('.claude') : await box.create(owner);
+      box.write(login('token-1'), ownerDir);
+      const dir = await box.create('project', '--from', owner, '--share', 'login');
+      await box.create('second', '--from', 'project', '--share', 'login');
+      expect(
+        (await requestOf(box, api, ['project'], [], { env: { ANTHROPIC_API_KEY: 'exported' } })).credentials,
+      ).toEqual(['token-1']);
+      box.write(login('token-2'), ownerDir);
+      expect((await requestOf(box, api, ['second'])).credentials).toEqual(['token-2']);
+      expect(JSON.stringify(snapshot(dir))).not.toContain('token-1');
+      expect((await box.ccp('list')).stdout).toMatch(new RegExp(`second +subscription \\(${owner}'s login\\)`));
+      expectFailure(await box.tryCcp('login project'), 1, `ccp login ${owner}`);
+    },
+  );
 
   test("is out of reach of ccp's plugin commands", async ({ box }) => {
     const owner = await box.create('owner');
-    box.write({ '.credentials.json': { ...login('token')['.credentials.json'], pluginSecrets: { 'foo@market': { key: 'secret' } } } }, owner);
+    box.write(
+      {
+        '.credentials.json': {
+          ...login('token')['.credentials.json'],
+          pluginSecrets: { 'foo@market': { key: 'secret' } },
+        },
+      },
+      owner,
+    );
     const before = box.read(owner, '.credentials.json');
     await box.create('project', '--from', 'owner', '--share', 'login');
     await box.ccp(['add-marketplace', 'project', writeMarketplace(box, 'market', ['foo'])]);

@@ -44,7 +44,16 @@ describe('.ccprofile', () => {
 
   test('gives the same profile however it was saved', async ({ box }) => {
     await box.create('work');
-    for (const content of ['work', 'work\r\n', '\ufeffwork\n', utf16, Buffer.from(utf16).swap16(), '  WORK\t\n\n', '# ours\r\rwork# why\r', 'work\u00a0']) {
+    for (const content of [
+      'work',
+      'work\r\n',
+      '\ufeffwork\n',
+      utf16,
+      Buffer.from(utf16).swap16(),
+      '  WORK\t\n\n',
+      '# ours\r\rwork# why\r',
+      'work\u00a0',
+    ]) {
       box.write({ 'project/.ccprofile': content });
       expect(await current(box)).toBe('work ccprofile');
     }
@@ -54,7 +63,15 @@ describe('.ccprofile', () => {
     await box.create('work');
     await box.ccp('use work --global');
     const file = box.path('project/.ccprofile');
-    const faults = [['wrok', 'Did you mean work?'], ['../work', 'no profile'], ['$(touch x)', 'more than one'], ['# none\n', 'names no profile'], ['work\ndefault', 'more than one'], [`work${' '.repeat(5000)}`, '4 KiB'], [utf16.subarray(2), 'byte order mark']];
+    const faults = [
+      ['wrok', 'Did you mean work?'],
+      ['../work', 'no profile'],
+      ['$(touch x)', 'more than one'],
+      ['# none\n', 'names no profile'],
+      ['work\ndefault', 'more than one'],
+      [`work${' '.repeat(5000)}`, '4 KiB'],
+      [utf16.subarray(2), 'byte order mark'],
+    ];
     for (const [content, cause] of faults) {
       box.write({ [file]: content });
       expectFailure(await box.tryCcp('exec -- touch ran'), 125, file, cause);
@@ -87,7 +104,7 @@ describe('.ccprofile', () => {
     expect(box.read('notes')).toBe('my notes');
   });
 
-  test("a worktree follows its main checkout, then its own parent", async ({ box }) => {
+  test('a worktree follows its main checkout, then its own parent', async ({ box }) => {
     for (const name of ['main', 'parent']) await box.create(name);
     const cwd = box.path(box.root, 'elsewhere/tree');
     await box.ok('sh', ['-c', `git init -q && git commit -qm x --allow-empty && git worktree add -q ${cwd}`]);
@@ -103,9 +120,15 @@ describe('inside a launch', () => {
     for (const name of ['a', 'b', 'c']) await box.create(name);
     box.write({ 'project/.ccprofile': 'a', 'other/.ccprofile': 'b', 'same/.ccprofile': 'C' });
     const env = await envOf(box, ['c']);
-    for (const folder of ['project', 'same', '.']) expect(await current(box, { env, cwd: box.path(folder) })).toBe('c CCP_PROFILE');
+    for (const folder of ['project', 'same', '.'])
+      expect(await current(box, { env, cwd: box.path(folder) })).toBe('c CCP_PROFILE');
     const cwd = box.path('other');
-    expectFailure(await box.tryCcp('exec -- true', { env, cwd }), 125, 'inside the profile c', 'other/.ccprofile names b');
+    expectFailure(
+      await box.tryCcp('exec -- true', { env, cwd }),
+      125,
+      'inside the profile c',
+      'other/.ccprofile names b',
+    );
     expect(await current(box, { env: { ...env, CCP_PROFILE: 'a' }, cwd })).toBe('a CCP_PROFILE');
     expect(await current(box, { env: await envOf(box, ['default']), cwd })).toBe('profile_conflict');
     expect(await current(box, { env: await envOf(box, [], { env: { CCP_PROFILE: 'c' } }), cwd })).toBe('c CCP_PROFILE');
@@ -119,11 +142,19 @@ describe('inside a launch', () => {
     expect(await current(box, { env })).toBe('b CCP_PROFILE');
   });
 
-  test.for([{}, { CLAUDE_CONFIG_DIR: '/own', CLAUDE_CODE_PLUGIN_CACHE_DIR: '/cache' }])('default is as if ccp had never run: %o', async (own, { box }) => {
-    await box.create('a');
-    expect(await envOf(box, [], { env: own })).toEqual({ ...box.env, ...own });
-    const inside = await envOf(box, ['a'], { env: own });
-    expect(inside).not.toHaveProperty('CLAUDE_CODE_PLUGIN_CACHE_DIR');
-    expect(await envOf(box, ['default'], { env: inside })).toEqual({ ...box.env, ...own, CCP_PROFILE: 'default', CCP_LAUNCH: expect.not.stringContaining('/dirs/') });
-  });
+  test.for([{}, { CLAUDE_CONFIG_DIR: '/own', CLAUDE_CODE_PLUGIN_CACHE_DIR: '/cache' }])(
+    'default is as if ccp had never run: %o',
+    async (own, { box }) => {
+      await box.create('a');
+      expect(await envOf(box, [], { env: own })).toEqual({ ...box.env, ...own });
+      const inside = await envOf(box, ['a'], { env: own });
+      expect(inside).not.toHaveProperty('CLAUDE_CODE_PLUGIN_CACHE_DIR');
+      expect(await envOf(box, ['default'], { env: inside })).toEqual({
+        ...box.env,
+        ...own,
+        CCP_PROFILE: 'default',
+        CCP_LAUNCH: expect.not.stringContaining('/dirs/'),
+      });
+    },
+  );
 });

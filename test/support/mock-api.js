@@ -23,7 +23,8 @@ export async function startMockApi({ usage = {}, reply = () => ({ type: 'text', 
     const credentials = [incoming.headers['x-api-key'], incoming.headers.authorization?.replace('Bearer ', '')].filter(
       Boolean,
     );
-    if (incoming.url.endsWith('/oauth/token')) return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(LOGIN));
+    if (incoming.url.endsWith('/oauth/token'))
+      return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(LOGIN));
     const isMessage = /^\/v1\/messages(\?|$)/.test(incoming.url);
     if (!isMessage && credentials.length === 0) return response.writeHead(404).end();
 

@@ -16,7 +16,14 @@ const posix = (name) => ({
 const DIALECTS = {
   bash: { ...posix('bash'), program: 'bash', run: ['--norc', '-c'], interactive: '--norc -i' },
   zsh: { ...posix('zsh'), program: 'zsh', run: ['-f', '-c'], interactive: '-f -i' },
-  fish: { program: 'fish', run: ['-N', '-c'], env: (profile) => `ccp env ${profile} --shell fish | source`, source: (file) => `source ${file}`, andThen: '&&', complete: (line) => `complete -C '${line}'` },
+  fish: {
+    program: 'fish',
+    run: ['-N', '-c'],
+    env: (profile) => `ccp env ${profile} --shell fish | source`,
+    source: (file) => `source ${file}`,
+    andThen: '&&',
+    complete: (line) => `complete -C '${line}'`,
+  },
   powershell: {
     program: 'pwsh',
     run: ['-NoProfile', '-NonInteractive', '-Command'],
@@ -27,28 +34,43 @@ const DIALECTS = {
   },
 };
 
-const QUIET = { POWERSHELL_TELEMETRY_OPTOUT: '1', POWERSHELL_UPDATECHECK: 'Off', DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1', DOTNET_EnableDiagnostics: '0' };
+const QUIET = {
+  POWERSHELL_TELEMETRY_OPTOUT: '1',
+  POWERSHELL_UPDATECHECK: 'Off',
+  DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1',
+  DOTNET_EnableDiagnostics: '0',
+};
 
 export function shellScenarios(name) {
   const dialect = DIALECTS[name];
   const { setUp } = SHELLS[name];
-  const run = (box, lines, env) => box.run(program(dialect.program), [...dialect.run, lines.join('\n')], { env: { ...QUIET, ...env } });
+  const run = (box, lines, env) =>
+    box.run(program(dialect.program), [...dialect.run, lines.join('\n')], { env: { ...QUIET, ...env } });
 
   async function twoProjects() {
     const box = sandbox({ homeName: ODD_HOME });
     const api = await closing(startAnthropic(box));
     for (const profile of ['work', 'other']) await signedIn(box, profile);
-    box.write({ 'project/.ccprofile': 'work', 'second/.ccprofile': 'other', 'second/script': '#!/bin/sh\nclaude -p hello\n' });
+    box.write({
+      'project/.ccprofile': 'work',
+      'second/.ccprofile': 'other',
+      'second/script': '#!/bin/sh\nclaude -p hello\n',
+    });
     return { box, api };
   }
 
   test('plain claude follows the project, in scripts too, and sourcing twice is harmless', async () => {
     const { box, api } = await twoProjects();
-    const result = await run(box, [setUp, setUp, 'printenv PATH', 'claude -p hello', 'cd ../second', './script'], { ANTHROPIC_API_KEY: 'exported' });
+    const result = await run(box, [setUp, setUp, 'printenv PATH', 'claude -p hello', 'cd ../second', './script'], {
+      ANTHROPIC_API_KEY: 'exported',
+    });
     expect(result).toMatchObject({ code: 0, stderr: '' });
     const [path, ...answers] = result.stdout.trim().split('\n');
     expect(path.split(':').filter((dir) => !dir.includes('powershell'))).toEqual([`${box.store}/shims`, box.bin]);
-    expect([answers, api.credentials()]).toEqual([['pong', 'pong'], ['token-work', 'token-other']]);
+    expect([answers, api.credentials()]).toEqual([
+      ['pong', 'pong'],
+      ['token-work', 'token-other'],
+    ]);
     expect(fs.readdirSync(box.home).filter((entry) => /rc$|profile$/.test(entry))).toEqual([]);
   });
 
@@ -56,12 +78,17 @@ export function shellScenarios(name) {
     const { box, api } = await twoProjects();
     await run(box, [dialect.env('work'), dialect.env('other'), 'claude -p hello'], { ANTHROPIC_API_KEY: 'exported' });
     expect(api.credentials()).toEqual(['token-other']);
-    expect((await run(box, [`${dialect.env('typo')} ${dialect.andThen} echo went-on`])).stdout).not.toContain('went-on');
+    expect((await run(box, [`${dialect.env('typo')} ${dialect.andThen} echo went-on`])).stdout).not.toContain(
+      'went-on',
+    );
   });
 
   test('any value survives quoting', async () => {
     const box = sandbox();
-    const pieces = fc.oneof(fc.constantFrom(...'\'"`$\\!*?~#;&|(){}[]<> \t\n\r%=‘’“”', '$(touch ran)', '`touch ran`'), fc.string({ unit: 'grapheme', maxLength: 2 }));
+    const pieces = fc.oneof(
+      fc.constantFrom(...'\'"`$\\!*?~#;&|(){}[]<> \t\n\r%=‘’“”', '$(touch ran)', '`touch ran`'),
+      fc.string({ unit: 'grapheme', maxLength: 2 }),
+    );
     const text = fc.array(pieces, { minLength: 1 }).map((parts) => `${parts.join('').replaceAll('\0', '')}.`);
     const values = ['=ls', '~', '-n', 'a:=ls', ...fc.sample(text, runs(300))];
     const set = Object.fromEntries(values.map((value, index) => [`V${index}`, value]));

@@ -6,7 +6,7 @@ import { createContext } from '../../src/system/context.ts';
 import { login, serveMarketplace } from './fixtures.js';
 import { startAnthropic, startMockApi } from './mock-api.js';
 import { Sandbox } from './sandbox.js';
-import { node24, program } from './tools.js';
+import { agentSdk, node24, program, realClaude, repo } from './tools.js';
 
 /** Seeded tests are quick by default. CCP_TEST_SCALE makes them longer, and CCP_TEST_SEED different. */
 export const scale = Number(process.env.CCP_TEST_SCALE ?? 1);
@@ -40,7 +40,8 @@ export const test = base.extend({
   // eslint-disable-next-line no-empty-pattern -- vitest reads a fixture's needs from this pattern
   box: ({}, use) => use(sandbox()),
   api: async ({ box }, use) => use(await closing(startAnthropic(box))),
-  market: async ({ box }, use) => use(await closing(serveMarketplace(box, ['foo', 'bar', 'dep'], { dependencies: { bar: ['dep'] } }))),
+  market: async ({ box }, use) =>
+    use(await closing(serveMarketplace(box, ['foo', 'bar', 'dep'], { dependencies: { bar: ['dep'] } }))),
   /** For calling the source directly. */
   context: ({ box }, use) => use(createContext({ env: box.env, cwd: box.project })),
 });
@@ -60,7 +61,12 @@ export function changeSettings(box, dir, changes) {
 /** The environment that a command sees through `ccp exec`. */
 export async function envOf(box, args, options) {
   const { stdout } = await box.ccp(['exec', ...args, '--', 'env', '-0'], options);
-  return Object.fromEntries(stdout.split('\0').filter(Boolean).map((entry) => entry.split(/=(.*)/s, 2)));
+  return Object.fromEntries(
+    stdout
+      .split('\0')
+      .filter(Boolean)
+      .map((entry) => entry.split(/=(.*)/s, 2)),
+  );
 }
 
 /** The model request that one `claude -p` through `ccp exec` makes. */
@@ -80,7 +86,8 @@ export function expectFailure(result, code, ...words) {
 export function snapshot(dir) {
   const entries = fs.readdirSync(dir, { withFileTypes: true }).flatMap((entry) => {
     const file = path.join(dir, entry.name);
-    if (entry.isDirectory()) return Object.entries(snapshot(file)).map(([inner, content]) => [`${entry.name}/${inner}`, content]);
+    if (entry.isDirectory())
+      return Object.entries(snapshot(file)).map(([inner, content]) => [`${entry.name}/${inner}`, content]);
     return [[entry.name, entry.isSymbolicLink() ? `-> ${fs.readlinkSync(file)}` : fs.readFileSync(file, 'latin1')]];
   });
   return Object.fromEntries(entries);
@@ -102,7 +109,11 @@ export function isRunning(pid) {
 /** Starts a line of shell in a real pseudo-terminal, 80 columns wide. */
 export function inTerminal(box, line, options) {
   const args = ['-qefc', `stty cols 80 rows 40; ${line}`, '/dev/null'];
-  return box.start(program('script'), args, { keepInputOpen: true, ...options, env: { SHELL: '/bin/sh', TERM: 'xterm', ...options?.env } });
+  return box.start(program('script'), args, {
+    keepInputOpen: true,
+    ...options,
+    env: { SHELL: '/bin/sh', TERM: 'xterm', ...options?.env },
+  });
 }
 
 export const untilPrinted = (child, text) => expect.poll(() => child.output.stdout).toContain(text);
@@ -115,3 +126,17 @@ export async function runningClaude(box, name) {
   await untilPrinted(child, 'control_response');
   return { stop: () => child.stdin.end() && child.done };
 }
+
+/** Runs sdk-worker.js. `ccp` holds arguments for the library's sdkOptions, and the rest are the SDK's own options. */
+export async function throughSdk(box, request, options) {
+  const args = [`${import.meta.dirname}/sdk-worker.js`, agentSdk(), `${repo}/dist/index.js`];
+  const json = JSON.stringify({ pathToClaudeCodeExecutable: realClaude(), ...request });
+  return JSON.parse((await box.ok('node', [...args, json], options)).stdout);
+}
+
+/** Claude adds a placeholder of its own whenever there are tools. */
+export const toolsOf = ({ body }) =>
+  body.tools.map(({ name }) => name).filter((name) => name !== 'DeferredToolPlaceholder');
+
+/** The files in the store, but for ccp's own cache. */
+export const profileFiles = (box) => Object.keys(snapshot(box.store)).filter((name) => !name.startsWith('cache/'));

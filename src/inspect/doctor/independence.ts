@@ -67,6 +67,7 @@ export function independenceCheck(context: Context, all: Profile[]): Check {
     const { dir, name, record } = profile;
     const isForeign = ({ other }: { other: Profile }): boolean =>
       other.dir !== dir && !Object.values(record?.shares ?? {}).includes(other.dir);
+    const hasOwn = (entry: string): boolean => stat(path.join(dir, entry.replace(/[^/]*[*?$].*/, ''))) !== undefined;
     const findings = new Map<string, Finding>();
 
     // A rule that denies another profile's files is no dependence on them.
@@ -77,7 +78,7 @@ export function independenceCheck(context: Context, all: Profile[]): Check {
         home,
         from: other.dir,
         to: dir,
-        stays: (wanted) => !wanted || !stat(path.join(dir, wanted)),
+        stays: (wanted) => !wanted || !hasOwn(wanted),
       });
       const mend: Finding['mend'] = (backup) =>
         editSettings(
@@ -88,7 +89,7 @@ export function independenceCheck(context: Context, all: Profile[]): Check {
       const message = `Its settings use ${entry} of the profile ${other.name}.`;
       findings.set(
         message,
-        record && stat(path.join(dir, entry))
+        record && hasOwn(entry)
           ? warning('foreign_reference', message, FIX, mend)
           : warning('foreign_reference', message, `Copy that into ${dir}, then: ${FIX}`),
       );
