@@ -1,4 +1,5 @@
-// Builds dist/: a small CommonJS bundle for launches, and split ES modules for all that it loads on demand.
+// Builds dist/: a small bundle for launches, one for each part that it loads on demand, and the library.
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
@@ -8,58 +9,90 @@ import { esbuildValidators } from './validators.js';
 process.chdir(path.join(import.meta.dirname, '..'));
 fs.rmSync('dist', { recursive: true, force: true });
 
-const common = {
-  bundle: true,
-  minify: true,
-  lineLimit: 200,
-  metafile: true,
-  platform: 'node',
-  target: 'node20.19',
-  mainFields: ['module', 'main'],
-  legalComments: 'none',
-  logLevel: 'warning',
+const inputs = [];
+
+async function bundle(entry, outfile, { plugins = [], ...options } = {}) {
+  const { metafile } = await build({
+    entryPoints: [entry],
+    outfile,
+    bundle: true,
+    minify: true,
+    lineLimit: 200,
+    metafile: true,
+    platform: 'node',
+    target: 'node20.19',
+    mainFields: ['module', 'main'],
+    external: ['typescript', 'ts-node'],
+    legalComments: 'none',
+    logLevel: 'warning',
+    plugins: [esbuildValidators, ...plugins],
+    ...options,
+  });
+  inputs.push(...Object.keys(metafile.inputs));
+}
+
+/** esbuild would copy each of these modules' properties anew for every file that imports it. */
+const plainBuiltIns = {
+  name: 'plain-built-ins',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:(fs|path)$/ }, ({ path: name, importer }) =>
+      importer.startsWith(path.resolve('src')) ? { path: name, namespace: 'built-in' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'built-in' }, ({ path: name }) => ({
+      contents: `export default process.getBuiltinModule('${name}')`,
+    }));
+  },
 };
 
-const onDemand = new Set();
+/** For bin/ccp.cjs, which supplies `module` and `require`. Loading it once leaves its compiled code beside it. */
+async function bootable(entry, name, plugins = []) {
+  const define = { 'import.meta.dirname': 'module.dirname', __dirname: 'module.dirname' };
+  await bundle(entry, `dist/${name}`, {
+    format: 'cjs',
+    define,
+    banner: { js: '(function (module, require) {"use strict";' },
+    footer: { js: '})' },
+    supported: { 'dynamic-import': false },
+    plugins: [plainBuiltIns, ...plugins],
+  });
+  execFileSync(process.execPath, ['-e', `require('./bin/ccp.cjs').load('${name}')`]);
+}
+
+const onDemand = new Map();
 const leaveDynamicImports = {
   name: 'leave-dynamic-imports',
   setup: (bundler) =>
-    bundler.onResolve({ filter: /^\./ }, ({ kind, path: name, resolveDir }) => {
+    bundler.onResolve({ filter: /^\./ }, ({ kind, path: file, resolveDir }) => {
       if (kind !== 'dynamic-import') return undefined;
-      const file = path.relative('src', path.join(resolveDir, name));
-      onDemand.add(path.join('src', file.replace(/js$/, 'ts')));
-      return { path: `./${file.replaceAll(path.sep, '/')}`, external: true };
+      const name = `${path.basename(file, '.js')}.cjs`;
+      onDemand.set(name, path.join(resolveDir, file));
+      return { path: `./${name}`, external: true };
     }),
 };
 
-const launch = await build({
-  ...common,
-  entryPoints: ['src/main.ts'],
-  outfile: 'dist/launch.cjs',
-  format: 'cjs',
-  define: { 'import.meta.dirname': '__dirname' },
-  plugins: [esbuildValidators, leaveDynamicImports],
-});
+await bootable('src/main.ts', 'main.cjs', [leaveDynamicImports]);
+for (const [name, entry] of onDemand) await bootable(entry, name);
 
-const rest = await build({
-  ...common,
-  entryPoints: ['src/index.ts', 'src/commands/*.ts', ...onDemand],
-  outdir: 'dist',
-  outbase: 'src',
-  chunkNames: 'chunks/[name]-[hash]',
+await bundle('src/index.ts', 'dist/index.js', {
   format: 'esm',
-  splitting: true,
-  external: ['typescript', 'ts-node'],
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   },
-  plugins: [esbuildValidators],
+  plugins: [plainBuiltIns],
 });
+
+// Where package.json tells oclif's tools to find the commands.
+fs.writeFileSync(
+  'dist/commands.js',
+  `import entry from '../bin/ccp.cjs';
+const lazy = Object.entries(entry.load('cli.cjs').COMMANDS);
+export const COMMANDS = Object.fromEntries(await Promise.all(lazy.map(async ([id, load]) => [id, (await load()).default])));
+`,
+);
 
 // The library's types are all declared in its entry, so that one file is enough.
 fs.writeFileSync('dist/index.d.ts', ts.transpileDeclaration(fs.readFileSync('src/index.ts', 'utf8'), {}).outputText);
 
-const inputs = [launch, rest].flatMap(({ metafile }) => Object.keys(metafile.inputs));
 const packages = new Set(inputs.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
 const licences = [...packages].sort().map((dir) => {
   const { name, version, license } = JSON.parse(fs.readFileSync(path.join(dir, 'package.json'), 'utf8'));

@@ -1,5 +1,6 @@
 // The oclif side: help, and every command that is not a quick one.
 import { Config, Help, settings } from '@oclif/core';
+import { COMMANDS } from './commands/index.js';
 import { createContext } from './system/context.js';
 import { usageFailure } from './system/failure.js';
 import { packageFile } from './system/paths.js';
@@ -29,11 +30,18 @@ export async function runCli(argv: string[]): Promise<void> {
 
   const wantsHelp = argv[0] === 'help' || asksForHelp(argv);
   const [id, ...rest] = wantsHelp ? argv.slice(argv[0] === 'help' ? 1 : 0).filter((arg) => !arg.startsWith('-')) : argv;
-  if (id !== undefined && !config.findCommand(id)) {
+  if (id === undefined) return new Help(config).showHelp([]);
+  if (!config.findCommand(id)) {
     throw usageFailure(
       `There is no command "${id}".${didYouMean(MEANT.get(id) ?? id, config.commandIDs)}`,
       'See: ccp --help',
     );
   }
-  await (wantsHelp ? new Help(config).showHelp(id === undefined ? [] : [id]) : config.runCommand(id!, rest));
+  if (wantsHelp) return new Help(config).showHelp([id]);
+  const name = Object.keys(COMMANDS).find((key) => key === id || config.findCommand(key)?.hiddenAliases.includes(id))!;
+  const { default: command } = await COMMANDS[name]!();
+  await Object.assign(command, { id: name }).run(rest, config);
 }
+
+/** For oclif's own discovery, which only the manifest's generator uses. */
+export { COMMANDS };

@@ -1,8 +1,12 @@
 import fs from 'node:fs';
+import { stat } from './files.js';
 
 /** Asks without touching process.stdout and its kin, which would leave a pipe non-blocking for the child. */
 export function isTerminal(fd: 0 | 1 | 2): boolean {
-  return fs.fstatSync(fd).isCharacterDevice() && process.getBuiltinModule('node:tty').isatty(fd);
+  // Loading node:tty takes two milliseconds, so pipes, files and /dev/null are ruled out first.
+  const stats = fs.fstatSync(fd);
+  const mayBe = stats.isCharacterDevice() && stats.rdev !== stat('/dev/null')?.rdev;
+  return mayBe && process.getBuiltinModule('node:tty').isatty(fd);
 }
 
 /** Whether a Ctrl-C can reach this process's group, wherever its streams lead. */

@@ -30,11 +30,13 @@ export function shellWord(text: string): string {
 
 /** A 64-bit cache key. Loading node:crypto would take up a launch's whole time budget. */
 export function fingerprint(bytes: Uint8Array): string {
+  const words = new Int32Array(Math.ceil(bytes.length / 4));
+  new Uint8Array(words.buffer).set(bytes);
   let low = 0x811c9dc5;
   let high = bytes.length;
-  for (let index = 0; index < bytes.length; index++) {
-    low = Math.imul(low ^ bytes[index]!, 0x01000193);
-    high = Math.imul(high ^ (high >>> 15) ^ low, 0x5bd1e995);
+  for (let index = 0; index < words.length; index++) {
+    low = Math.imul(low ^ (low >>> 15) ^ words[index]!, 0x9e3779b1);
+    high = Math.imul(high ^ (high >>> 13) ^ low, 0x5bd1e995);
   }
   return [high, low].map((half) => (half >>> 0).toString(16).padStart(8, '0')).join('');
 }
