@@ -132,7 +132,10 @@ async function* lean({ box, api }, { size }) {
   if (size !== 'small') return;
   const { dir } = await box.ccpJson('path p2');
   const settings = box.json(dir, 'settings.json');
-  box.write({ 'settings.json': { ...settings, env: { ANTHROPIC_BASE_URL: api.url, ENABLE_TOOL_SEARCH: 'true' } } }, dir);
+  box.write(
+    { 'settings.json': { ...settings, env: { ANTHROPIC_BASE_URL: api.url, ENABLE_TOOL_SEARCH: 'true' } } },
+    dir,
+  );
   const bytes = [];
   const sized = (index, call) => () =>
     call().then(() => (bytes[index] = api.requests.at(-1).bytes.toLocaleString('en-US')));

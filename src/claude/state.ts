@@ -21,7 +21,7 @@ function parse(bytes: Buffer, config: ConfigDir): JsonObject {
 }
 
 export function readState(config: ConfigDir): JsonObject {
-  const bytes = readBytes(stateFile(config), LIMIT);
+  const bytes = readBytes(stateFile(config), LIMIT, { borrow: true });
   return bytes ? parse(bytes, config) : {};
 }
 
@@ -29,19 +29,20 @@ export function readState(config: ConfigDir): JsonObject {
 function cutOut(bytes: Buffer, keys: string[]): unknown {
   const end = bytes.lastIndexOf('\n}');
   if (bytes.toString('latin1', 0, 5) !== '{\n  "' || end < bytes.length - 3) return undefined;
-  const members = keys.flatMap((key) => {
-    const start = bytes.indexOf(`\n  "${key}": `);
-    const next = bytes.indexOf(',\n  "', start + 1);
-    return start < 0 ? [] : [bytes.toString('utf8', start, next < 0 ? end : next)];
-  });
+  const members: string[] = [];
+  for (let start = 1, next: number; start > 0; start = next) {
+    next = bytes.indexOf('\n  "', start + 1);
+    const key = bytes.toString('latin1', start + 4, bytes.indexOf('"', start + 4));
+    if (keys.includes(key)) members.push(bytes.toString('utf8', start, next < 0 ? end : next - 1));
+  }
   return tryParse(`{${members.join(',')}}`);
 }
 
 /** Some top-level keys, without parsing the megabytes around them. */
 export function readStateKeys(config: ConfigDir, keys: string[]): JsonObject {
-  const bytes = readBytes(stateFile(config), LIMIT);
+  const bytes = readBytes(stateFile(config), LIMIT, { borrow: true });
   if (!bytes) return {};
-  const found = bytes.length > 64 * KIB ? cutOut(bytes, keys) : undefined;
+  const found = bytes.length > 8 * KIB ? cutOut(bytes, keys) : undefined;
   return isObject(found) ? found : pick(parse(bytes, config), (key) => keys.includes(key));
 }
 

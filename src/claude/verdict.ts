@@ -49,11 +49,15 @@ export async function judgeSettings(scratch: Claude | undefined, bytes: Buffer, 
   return faults ? { faults: faults.map((fault) => `${what}: ${fault}`) } : { faults: [], unanswered: true };
 }
 
-/** Single rules and hooks that Claude skips while it keeps the rest. Only `claude doctor` reports these. */
-export async function skippedEntries(scratch: Claude, bytes: Buffer): Promise<string[]> {
+/**
+ * Where `claude doctor` finds fault, if it answers. It is quicker than a verdict, and alone reports the single rules and
+ * hooks that Claude skips, but it does not say whether the rest of the file is kept.
+ */
+export async function flawedPlaces(scratch: Claude, bytes: Buffer): Promise<string[] | undefined> {
   const { stdout } = await run(offer(scratch, bytes), ['doctor']);
-  const prefix = `- ${settingsFile(scratch.dir)} › `;
+  if (!stdout.includes('Claude Code doctor')) return undefined;
+  const prefix = `- ${settingsFile(scratch.dir)}`;
   const lines = stdout.split('\n').filter((line) => line.startsWith(prefix));
   // A rule may quote a secret, so only its place is kept.
-  return lines.map((line) => line.slice(prefix.length).split(':')[0]!);
+  return lines.map((line) => /^ › ([^:]*)/.exec(line.slice(prefix.length))?.[1] ?? 'the top');
 }

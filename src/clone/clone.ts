@@ -27,7 +27,7 @@ import { unique } from '../system/text.js';
 import { writeJson } from '../system/write.js';
 import { isDeadVersion, TAKEN_APART, walkConfiguration } from './configuration.js';
 import { copyItems, rewriteBytes } from './copy.js';
-import { mentionFinder, rebaser } from './references.js';
+import { cluesTo, mentionFinder, rebaser } from './references.js';
 import { type ServerSecret, withoutServerSecrets } from './server-secrets.js';
 import { entryPrefixes, isThirdParty, type Item, type Oddity } from './tree.js';
 
@@ -58,6 +58,7 @@ export interface CloneReport {
 class Clone {
   private readonly rebase;
   private readonly twin;
+  private readonly clues;
   private readonly mentionsSource;
   private readonly secrets: string[] = [];
   private readonly pointAtSource: string[] = [];
@@ -72,6 +73,7 @@ class Clone {
     const isGone = (entry: string): boolean => !isMadeAgain(entry) || (isDead(entry) && !/[*$]/.test(entry));
     this.rebase = rebaser({ ...move, stays: (entry) => !entry || entryPrefixes(entry).some(isGone) });
     this.twin = rebaser(move);
+    this.clues = cluesTo(source.dir);
     this.mentionsSource = mentionFinder(options.home, source.dir);
   }
 
@@ -168,7 +170,7 @@ class Clone {
     return (bytes) => {
       const spare = isSpareSettings(entry) ? tryParse(decode(bytes)) : undefined;
       if (isObject(spare)) return Buffer.from(formatJson(this.copySettings(entry, spare)));
-      if (!bytes.includes(path.basename(this.source.dir))) return bytes;
+      if (!this.clues.some((clue) => bytes.includes(clue))) return bytes;
       const rebased = rewriteBytes(entry, bytes, this.rebase);
       this.noteMentions(entry, rebased.toString());
       return rebased;

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Rewrite } from '../claude/texts.js';
-import { MIB } from '../system/files.js';
+import { borrowBytes, MIB } from '../system/files.js';
 import { makeLink } from '../system/links.js';
 import { syntaxOfFile } from './quoting.js';
 import type { Item } from './tree.js';
@@ -36,7 +36,7 @@ function copyFile(from: string, to: string, entry: string, { editorFor, keepsTim
   if (edit) {
     const fd = fs.openSync(to, 'wx', mode);
     try {
-      fs.writeFileSync(fd, edit(fs.readFileSync(from)));
+      fs.writeFileSync(fd, edit(borrowBytes(from, stats.size)));
       fs.fchmodSync(fd, mode);
     } finally {
       fs.closeSync(fd);

@@ -29,6 +29,11 @@ function spelled(file: string): string {
 
 const spellings = (dirs: string[]): string[] => unique(dirs.flatMap((dir) => [path.resolve(dir), realPath(dir)]));
 
+/** Words of which any reference to `dir` holds one, however it is quoted. Most files have none, and need no closer look. */
+export function cluesTo(dir: string): string[] {
+  return unique(spellings([dir]).map((file) => /^[\w.-]*/.exec(path.basename(file))![0]));
+}
+
 function belowHome(home: string, dir: string): string | undefined {
   const base = spellings([home]).find((candidate) => isWithin(candidate, dir));
   return base && withSlashes(path.relative(base, dir));

@@ -13,6 +13,11 @@ function verdictFile(context: Context, bytes: Buffer, claude: string | undefined
   return storePath(context.store, 'cache', 'verdicts', `${release}-${fingerprint(bytes)}`);
 }
 
+export function needsNoVerdict(bytes: Buffer): boolean {
+  const settings = tryParse(bytes.toString());
+  return bytes.length === 0 || (isObject(settings) && holdsOnlyOurKeys(settings));
+}
+
 /** Why Claude would ignore these settings; empty if it accepts them. */
 export async function settingsFaults(
   context: Context,
@@ -20,8 +25,7 @@ export async function settingsFaults(
   what: string,
   claude = findClaude(context),
 ): Promise<string[]> {
-  const settings = tryParse(bytes.toString());
-  if (bytes.length === 0 || (isObject(settings) && holdsOnlyOurKeys(settings))) return [];
+  if (needsNoVerdict(bytes)) return [];
   const file = verdictFile(context, bytes, claude);
   if (Number(readText(file)) > Date.now()) return [];
   const { askForVerdict } = await import('./ask-verdict.js');

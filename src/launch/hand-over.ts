@@ -77,4 +77,6 @@ export async function handOver(launch: Launch): Promise<void> {
     process.execve(ENV, ['env', '--', program, ...args], env);
   }
   endAs(await supervise(launch));
+  // Nothing of ccp's is left to flush, and Node's orderly shut-down would add to every launch.
+  process.exit();
 }

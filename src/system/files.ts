@@ -41,13 +41,29 @@ export function tooLarge(what: string, limit: number): Error {
   return failure('too_large', `${what} is larger than the limit of ${size}.`);
 }
 
+let lent: WeakRef<Buffer> | undefined;
+
+/** Like readFileSync, but into one buffer that the next call overwrites. Fresh memory costs ten times the reading. */
+export function borrowBytes(file: string, expectedSize: number): Buffer {
+  let buffer = lent?.deref();
+  if (!buffer || buffer.length <= expectedSize)
+    lent = new WeakRef((buffer = Buffer.allocUnsafeSlow(expectedSize + 64 * KIB)));
+  const fd = fs.openSync(file, 'r');
+  try {
+    const size = fs.readSync(fd, buffer, 0, buffer.length, 0);
+    return size === expectedSize ? buffer.subarray(0, size) : fs.readFileSync(fd);
+  } finally {
+    fs.closeSync(fd);
+  }
+}
+
 /** A regular file's bytes. A pipe is refused, since reading one could wait for ever. */
-export function readBytes(file: string, limit = 16 * MIB): Buffer | undefined {
+export function readBytes(file: string, limit = 16 * MIB, { borrow = false } = {}): Buffer | undefined {
   const stats = stat(file);
   if (!stats) return undefined;
   if (!stats.isFile()) throw failure('not_a_file', `${file} is not a regular file.`);
   if (stats.size > limit) throw tooLarge(file, limit);
-  return unlessAbsent(() => fs.readFileSync(file));
+  return unlessAbsent(() => (borrow ? borrowBytes(file, stats.size) : fs.readFileSync(file)));
 }
 
 /** UTF-8, or what the byte order mark says. */

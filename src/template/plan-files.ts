@@ -9,7 +9,7 @@ import { walkConfiguration } from '../clone/configuration.js';
 import { entryPrefixes, isThirdParty } from '../clone/tree.js';
 import type { Profile } from '../profile/profile.js';
 import { failure } from '../system/failure.js';
-import { linkStat, stat } from '../system/files.js';
+import { borrowBytes, linkStat, stat } from '../system/files.js';
 import { leaves, merge, pick, sameJson } from '../system/json.js';
 import { isWithin, realPath } from '../system/paths.js';
 import { isSecretFile } from '../system/secrets.js';
@@ -63,17 +63,18 @@ function pruneFiles({ files }: Template, { profile }: Target): Step[] {
 
 export function planFiles(template: Template, target: Target): Step[] {
   const { profile, translate } = target;
-  const writes = template.files.flatMap(({ entry, file, isExecutable }): Step[] => {
-    const to = path.join(profile.dir, entry);
-    const original = fs.readFileSync(file);
-    const bytes = isThirdParty(entry) ? original : translate.file(entry, original);
+  const writes = template.files.flatMap(({ entry, file, size, isExecutable }): Step[] => {
+    const to = profile.dir + path.sep + entry;
+    const contents = (): Buffer =>
+      isThirdParty(entry) ? borrowBytes(file, size) : translate.file(entry, borrowBytes(file, size));
+    const bytes = contents();
     const present = stat(to);
     const mayRun = !isExecutable || process.platform === 'win32' || ((present?.mode ?? 0) & 0o100) !== 0;
     if (present?.isFile() && present.size === bytes.length && mayRun && fs.readFileSync(to).equals(bytes)) return [];
     refuseLeaving(profile, entry);
     const run: Step['run'] = (backup) => {
       backup.setAside(profile.dir, entry);
-      writeFile(to, bytes, isExecutable ? 0o755 : 0o644, { durable: false });
+      writeFile(to, contents(), isExecutable ? 0o755 : 0o644, { durable: false });
     };
     return [{ action: present ? 'replace' : 'add', kind: 'file', name: entry, run }];
   });

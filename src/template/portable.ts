@@ -4,7 +4,7 @@ import type { Server } from '../claude/servers.js';
 import type { Settings } from '../claude/settings.js';
 import { type Rewrite, rewriteServer, rewriteSettings } from '../claude/texts.js';
 import { rewriteBytes } from '../clone/copy.js';
-import { homePlaceholder, rebaser } from '../clone/references.js';
+import { cluesTo, homePlaceholder, rebaser } from '../clone/references.js';
 
 const HOME = '{{ccp.home}}';
 
@@ -14,11 +14,12 @@ export interface Translator {
   file: (entry: string, bytes: Buffer) => Buffer;
 }
 
-function translator(rewrite: Rewrite, settings: Translator['settings']): Translator {
+/** A file with none of the `clues` has nothing to rewrite, and is not decoded. */
+function translator(rewrite: Rewrite, clues: string[], settings: Translator['settings']): Translator {
   return {
     settings,
     server: (server) => rewriteServer(server, rewrite),
-    file: (entry, bytes) => rewriteBytes(entry, bytes, rewrite),
+    file: (entry, bytes) => (clues.some((clue) => bytes.includes(clue)) ? rewriteBytes(entry, bytes, rewrite) : bytes),
   };
 }
 
@@ -26,13 +27,14 @@ export function fromProfile(home: string, dir: string): Translator {
   const rebase = rebaser({ home, from: dir, to: homeConfigDir(home).dir });
   const { hide } = homePlaceholder(home, HOME);
   const rewrite: Rewrite = (text, syntax) => hide(rebase(text, syntax), syntax);
-  return translator(rewrite, (settings) => rewriteSettings(settings, rewrite));
+  return translator(rewrite, [dir, home].flatMap(cluesTo), (settings) => rewriteSettings(settings, rewrite));
 }
 
 export function intoProfile(home: string, dir: string): Translator {
   const rebase = rebaser({ home, from: homeConfigDir(home).dir, to: dir });
   const { fill } = homePlaceholder(home, HOME);
-  const rewrite: Rewrite = (text, syntax) =>
-    text.includes(HOME) || text.includes('.claude') ? rebase(fill(text, syntax), syntax) : text;
-  return translator(rewrite, (settings) => rewriteSettings(rewriteSettings(settings, fill), rebase, rebase));
+  const rewrite: Rewrite = (text, syntax) => rebase(fill(text, syntax), syntax);
+  return translator(rewrite, [HOME, ...cluesTo(homeConfigDir(home).dir)], (settings) =>
+    rewriteSettings(rewriteSettings(settings, fill), rebase, rebase),
+  );
 }

@@ -20,6 +20,7 @@ export const SIZE_LIMIT = 512 * MIB;
 export interface TemplateFile {
   entry: string;
   file: string;
+  size: number;
   isExecutable: boolean;
 }
 
@@ -61,7 +62,7 @@ function listFiles(dir: string): TemplateFile[] {
     if (item.type === 'directory' || [MANIFEST, SCHEMA, SETTINGS].includes(item.entry)) continue;
     const stats = stat(item.file)!;
     if ((size += stats.size) > SIZE_LIMIT) throw tooLarge(dir, SIZE_LIMIT);
-    files.push({ entry: item.entry, file: item.file, isExecutable: (stats.mode & 0o100) !== 0 });
+    files.push({ entry: item.entry, file: item.file, size: stats.size, isExecutable: (stats.mode & 0o100) !== 0 });
   }
   return files.sort((a, b) => (a.entry < b.entry ? -1 : 1));
 }

@@ -6,8 +6,8 @@ import { serversInFile, userServers } from '../../claude/servers.js';
 import { peekSettings, settingsEnv, withHomeExcludes } from '../../claude/settings.js';
 import { editSettings, readSettings } from '../../claude/settings-file.js';
 import { isStorageVariable } from '../../claude/variables.js';
-import { skippedEntries } from '../../claude/verdict.js';
-import { settingsFaults } from '../../launch/accepted-settings.js';
+import { flawedPlaces } from '../../claude/verdict.js';
+import { needsNoVerdict, settingsFaults } from '../../launch/accepted-settings.js';
 import { projectOverrides } from '../../launch/checks.js';
 import { claudeInScratch } from '../../launch/claude-in.js';
 import { settingSources } from '../../launch/invocation.js';
@@ -18,31 +18,28 @@ import { samePlace } from '../../system/paths.js';
 import { shellWord, unique } from '../../system/text.js';
 import { type Check, fault, FIX, warning } from './finding.js';
 
-export const checkAccepted: Check = async (context, { dir }) => {
+export const checkAccepted: Check = async (context, { dir, name }) => {
   const file = settingsFile(dir);
   const bytes = readBytes(file);
   if (!bytes) return [];
   const edit = `Edit ${file}`;
-  const faults = await settingsFaults(context, bytes, file);
+  const flaws =
+    findClaude(context) && !needsNoVerdict(bytes)
+      ? await withScratch(context.store, (scratch) => flawedPlaces(claudeInScratch(context, scratch), bytes))
+      : undefined;
+  const faults = flaws?.length === 0 ? [] : await settingsFaults(context, bytes, file);
   if (faults.length > 0)
     return faults.map((cause) => fault('bad_settings', `Claude ignores the whole of ${cause}`, edit));
 
-  const settings = peekSettings(file);
-  const hasEntries = (settings.permissions ?? settings.hooks) && findClaude(context);
-  const skipped = hasEntries
-    ? await withScratch(context.store, (scratch) => skippedEntries(claudeInScratch(context, scratch), bytes))
-    : [];
+  const why = `${edit}. For Claude's reason: ccp exec ${name} -- claude doctor`;
+  const redirects = Object.keys(settingsEnv(peekSettings(file))).filter(isStorageVariable);
   return [
-    ...unique(skipped).map((place) =>
-      fault(
-        'skipped_setting',
-        `Claude skips an invalid entry at ${place} in ${file}.`,
-        `${edit}. For Claude's reason: ccp exec NAME -- claude doctor`,
-      ),
+    ...unique(flaws ?? []).map((place) =>
+      fault('skipped_setting', `Claude skips an invalid entry at ${place} in ${file}.`, why),
     ),
-    ...Object.keys(settingsEnv(settings))
-      .filter(isStorageVariable)
-      .map((name) => warning('storage_redirect', `${file} sets ${name}, which leads Claude out of the profile.`, edit)),
+    ...redirects.map((variable) =>
+      warning('storage_redirect', `${file} sets ${variable}, which leads Claude out of the profile.`, edit),
+    ),
   ];
 };
 
