@@ -15,7 +15,7 @@ export default defineConfig({
     expect: { requireAssertions: true, poll: { timeout: 30_000 } },
     projects: [
       project('main', ['test/**/*.test.js'], ['test/programs/**']),
-      // These need programs that npm can't install. See docs/development.md.
+      // These need programs that npm can't install. See docs/architecture.md.
       project('programs', ['test/programs/*.test.js']),
     ],
   },

@@ -22,6 +22,6 @@ export function findProgram(name) {
 
 export function program(name) {
   const found = findProgram(name);
-  if (!found) throw new Error(`These tests need ${name} on PATH. See docs/development.md`);
+  if (!found) throw new Error(`These tests need ${name} on PATH. See docs/architecture.md`);
   return found;
 }

@@ -1,0 +1,24 @@
+// The runners that docs/templates.md shows.
+import fs from 'node:fs';
+import { expect } from 'vitest';
+import { codeBlocks, followAlong } from '../support/docs.js';
+import { test } from '../support/test.js';
+import { program } from '../support/tools.js';
+
+const PAGE = 'docs/templates.md';
+
+test('actionlint accepts the GitHub Actions workflow', async ({ box }) => {
+  box.write({ 'project/review.yml': codeBlocks(PAGE, 'yaml')[0] });
+  expect(await box.run(program('actionlint'), ['review.yml'])).toMatchObject({ code: 0, stdout: '' });
+});
+
+test('GNU parallel runs 20 jobs from one template', async ({ box, api }) => {
+  for (const name of ['parallel', 'perl']) box.link(name, program(name));
+  const blocks = ['ccp export default ./team\n', codeBlocks(PAGE, 'sh').find((block) => block.includes('| parallel'))];
+  const { code, stdout, stderr } = await followAlong(box, blocks, { env: { ANTHROPIC_API_KEY: 'exported' } });
+  expect([code, stdout.match(/pong/g)?.length], stderr).toEqual([0, 20]);
+  const parts = api.requests
+    .filter(({ raw }) => raw.includes('my-skill'))
+    .map(({ raw }) => /Do part (\d+)/.exec(raw)[1]);
+  expect([new Set(parts).size, api.credentials(), fs.readdirSync(`${box.store}/dirs`)]).toEqual([20, ['exported'], []]);
+});

@@ -1,0 +1,25 @@
+import fs from 'node:fs';
+import { furnishSample } from './main-job.js';
+import { repo } from './tools.js';
+
+export const PAGES = ['README.md', ...fs.readdirSync(`${repo}/docs`).map((name) => `docs/${name}`)];
+
+export function codeBlocks(page, language) {
+  const text = fs.readFileSync(`${repo}/${page}`, 'utf8');
+  return [...text.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, 'gms'))].map(([, code]) => code);
+}
+
+/** Runs lines of shell as a reader would, in the demo's home. Its input is a sign-in code, or else a prompt. */
+export function followAlong(box, blocks, options) {
+  furnishSample(box);
+  box.write({
+    '.claude-work/.credentials.json': box.read('.claude/.credentials.json').replaceAll('made-up', 'other'),
+    '.claude-work/settings.json': {},
+  });
+  const lines = blocks
+    .join('')
+    .trim()
+    .split('\n')
+    .map((line) => `echo 'code#state' > ~/input; { ${line}\n} < ~/input`);
+  return box.run('bash', ['-ec', lines.join('\n')], options);
+}
