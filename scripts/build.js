@@ -90,8 +90,14 @@ export const COMMANDS = Object.fromEntries(await Promise.all(lazy.map(async ([id
 `,
 );
 
-// The library's types are all declared in its entry, so that one file is enough.
-fs.writeFileSync('dist/index.d.ts', ts.transpileDeclaration(fs.readFileSync('src/index.ts', 'utf8'), {}).outputText);
+// The library's types are all declared in these files.
+for (const name of ['index', 'inspect/summary']) {
+  fs.mkdirSync(path.dirname(`dist/${name}`), { recursive: true });
+  fs.writeFileSync(
+    `dist/${name}.d.ts`,
+    ts.transpileDeclaration(fs.readFileSync(`src/${name}.ts`, 'utf8'), {}).outputText,
+  );
+}
 
 const packages = new Set(inputs.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
 const licences = [...packages].sort().map((dir) => {

@@ -1,8 +1,9 @@
 // The oclif side: help, and every command that is not a quick one.
 import { Config, Help, settings } from '@oclif/core';
 import { COMMANDS } from './commands/index.js';
+import { findProfile } from './profile/profile.js';
 import { createContext } from './system/context.js';
-import { usageFailure } from './system/failure.js';
+import { unlessFailing, usageFailure } from './system/failure.js';
 import { packageFile } from './system/paths.js';
 import { didYouMean } from './system/suggest.js';
 import { asksForHelp } from './ui/arguments.js';
@@ -22,6 +23,13 @@ const MEANT = new Map(
   }),
 );
 
+function hintFor(word: string): string {
+  if (word === 'logout') return 'Run: ccp exec NAME -- claude auth logout';
+  return unlessFailing(() => findProfile(createContext(), word))
+    ? `For that profile: ccp exec ${word}`
+    : 'See: ccp --help';
+}
+
 export async function runCli(argv: string[]): Promise<void> {
   if (argv.length === 0) return print((await import('./ui/welcome.js')).welcome(createContext()));
   settings.enableAutoTranspile = false;
@@ -34,7 +42,7 @@ export async function runCli(argv: string[]): Promise<void> {
   if (!config.findCommand(id)) {
     throw usageFailure(
       `There is no command "${id}".${didYouMean(MEANT.get(id) ?? id, config.commandIDs)}`,
-      'See: ccp --help',
+      hintFor(id),
     );
   }
   if (wantsHelp) return new Help(config).showHelp([id]);

@@ -1,13 +1,15 @@
 // ccp as a library, on the same functions as the commands. Failures are errors with a `code` and often a `hint`.
 import { findClaude } from './claude/binary.js';
 import { listProfiles as summarizeProfiles } from './inspect/list.js';
-import { carriedSignIn } from './launch/additions.js';
-import { claudeInvocation, settingSources } from './launch/invocation.js';
+import type { ProfileSummary } from './inspect/summary.js';
+import { carriedOver } from './launch/additions.js';
+import { allowedSources, claudeInvocation, otherInvocation } from './launch/invocation.js';
 import { approveLaunch } from './launch/prepare.js';
 import { selectProfile } from './profile/selection.js';
 import { createContext } from './system/context.js';
 import { isEmpty } from './system/json.js';
 
+export type { ProfileSummary };
 export type Environment = Record<string, string | undefined>;
 export type SettingSource = 'user' | 'project' | 'local';
 
@@ -24,20 +26,6 @@ export interface Profile {
 
 export interface CurrentProfile extends Profile {
   origin: 'argument' | 'CLAUDE_CONFIG_DIR' | 'CCP_PROFILE' | 'ccprofile' | 'global' | 'default';
-}
-
-export interface ListedProfile extends Profile {
-  current: boolean;
-  /** An e-mail address or the like, "environment", or null if it is signed out. */
-  account: string | null;
-  /** For each shared part, its owner. */
-  shares: Record<string, string>;
-  plugins: number;
-  servers: number;
-  lastUse: string | null;
-  running: number;
-  /** Why the figures could not be read. */
-  problem?: string;
 }
 
 export interface CreateOptions extends Surroundings {
@@ -60,7 +48,7 @@ export interface SdkOptions {
   cwd: string;
   env: Environment;
   settingSources: SettingSource[];
-  /** The profile's key helper, where leaving out the `user` source would lose it. */
+  /** What of the profile's settings has to hold, where the `user` source is left out. */
   settings?: Record<string, unknown>;
 }
 
@@ -69,7 +57,7 @@ export function currentProfile(surroundings: Surroundings = {}): CurrentProfile 
   return { name: profile.name, dir: profile.dir, origin };
 }
 
-export function listProfiles(surroundings: Surroundings = {}): ListedProfile[] {
+export function listProfiles(surroundings: Surroundings = {}): ProfileSummary[] {
   return summarizeProfiles(createContext(surroundings)).profiles;
 }
 
@@ -89,31 +77,34 @@ export async function createProfile(
   return { name: profile.name, dir: profile.dir };
 }
 
-async function approve(options: LaunchOptions, sources: SettingSource[]): Promise<SdkOptions> {
+/** The whole environment for a child process. Rejects where `ccp exec` would refuse a program with no terminal. */
+export async function launchEnvironment({ cwd, env, profile, ...options }: LaunchOptions = {}): Promise<Environment> {
+  const context = createContext({ cwd, env });
+  return (await approveLaunch(context, selectProfile(context, profile), otherInvocation('', []), options)).env;
+}
+
+/** Options to spread into the Agent SDK's `query()`. */
+export async function sdkOptions(
+  options: LaunchOptions & { settingSources?: SettingSource[] } = {},
+): Promise<SdkOptions> {
   const context = createContext({ cwd: options.cwd, env: options.env });
   const selection = selectProfile(context, options.profile);
+  const sources = allowedSources(
+    context,
+    selection.profile,
+    options.settingSources ?? ['user', 'project'],
+  ) as SettingSource[];
   const invocation = claudeInvocation(
     findClaude(context) ?? '',
     ['--print', `--setting-sources=${sources.join()}`],
     context.cwd,
   );
   const { env } = await approveLaunch(context, selection, invocation, options);
-  const allowed = settingSources(context, selection.profile, invocation.claude) as SettingSource[];
-  const carried = carriedSignIn(selection.profile, allowed);
+  const { settings, env: carried } = carriedOver(selection.profile, sources);
   return {
     cwd: context.cwd,
-    env: { ...env, ...carried.env },
-    settingSources: allowed,
-    ...(!isEmpty(carried.helpers) && { settings: carried.helpers }),
+    env: { ...env, ...carried },
+    settingSources: sources,
+    ...(!isEmpty(settings) && { settings }),
   };
-}
-
-/** The whole environment for a child process. Rejects where `ccp exec` would refuse a headless Claude. */
-export async function launchEnvironment(options: LaunchOptions = {}): Promise<Environment> {
-  return (await approve(options, ['user', 'project', 'local'])).env;
-}
-
-/** Options to spread into the Agent SDK's `query()`. */
-export function sdkOptions(options: LaunchOptions & { settingSources?: SettingSource[] } = {}): Promise<SdkOptions> {
-  return approve(options, options.settingSources ?? ['user', 'project']);
 }

@@ -8,7 +8,7 @@ import { runShim, runWrapper } from './quick/shim.js';
 import { complete } from './shell/completion.js';
 import { SHIM_ENTRY, WRAPPER_ENTRY } from './shell/shims.js';
 import { createContext } from './system/context.js';
-import { toProblem } from './system/failure.js';
+import { unlessFailing } from './system/failure.js';
 import { asksForHelp, asksForJson } from './ui/arguments.js';
 import { reportFailure } from './ui/errors.js';
 import { print } from './ui/output.js';
@@ -16,13 +16,9 @@ import { type QuickCommand, runQuick } from './ui/quick.js';
 
 const QUICK = new Map<string, QuickCommand>(Object.entries({ exec, current, path, env, init }));
 
+/** An error would land in the middle of the line that is being typed. */
 function printCompletions(line = ''): void {
-  try {
-    print(complete(createContext(), line));
-  } catch (error) {
-    // An error would land in the middle of the line that is being typed.
-    toProblem(error);
-  }
+  print(unlessFailing(() => complete(createContext(), line)) ?? []);
 }
 
 export async function main(argv: string[]): Promise<void> {

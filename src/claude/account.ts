@@ -50,7 +50,7 @@ export function settingsAccount(dir: string): Account | undefined {
   const how =
     provider?.toLowerCase() ?? (credential === 'apiKeyHelper' ? 'key command' : credential && 'key in settings');
   const host = endpointHost(settings);
-  return { kind: 'settings', label: [how ?? 'gateway', host].filter(Boolean).join(' at ') };
+  return { kind: 'settings', label: [how ?? 'no key of its own', host].filter(Boolean).join(' at ') };
 }
 
 /** The login that Claude's own sign-in stored. `state` saves a second reading of the state file. */
@@ -71,4 +71,9 @@ export function readAccount(config: ConfigDir, platform: NodeJS.Platform, state?
 /** Quicker than `storedLogin` in the usual case, which needs no state file. */
 export function hasStoredLogin(config: ConfigDir, platform: NodeJS.Platform): boolean {
   return Boolean(subscription(config.dir).accessToken ?? storedLogin(config, platform));
+}
+
+/** For a file of the user's own that may be a copy of a login or of settings with a key. */
+export function mentionsSignIn(text: string): boolean {
+  return /"(claudeAiOauth|primaryApiKey|ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_OAUTH_TOKEN)"\s*:/.test(text);
 }

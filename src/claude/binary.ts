@@ -7,7 +7,7 @@ import { absolutePath, realPath } from '../system/paths.js';
 import { isExecutable, programCandidates } from '../system/programs.js';
 
 /** The oldest release on which ccp's tests have passed. */
-export const OLDEST_TESTED = '2.1.358';
+export const OLDEST_TESTED = '2.1.327';
 
 /** Every shim has this line, so that one is known however it was copied or linked. */
 export const SHIM_MARK = 'ccp shim: written by ccp init';

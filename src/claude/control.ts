@@ -12,6 +12,7 @@ export interface Inquiry {
   sources: readonly string[];
   /** Variables that the settings set and that must have no effect. */
   blank: string[];
+  settings?: Settings;
   startServers?: boolean;
   timeLimit: number;
 }
@@ -28,7 +29,7 @@ export async function inquire<T>(claude: Claude, inquiry: Inquiry, interview: (a
   const args = [
     ...['-p', '--input-format=stream-json', '--output-format=stream-json', '--verbose', '--no-session-persistence'],
     `--setting-sources=${inquiry.sources.join(',')}`,
-    `--settings=${JSON.stringify(inertSettings(inquiry.blank))}`,
+    `--settings=${JSON.stringify({ ...inquiry.settings, ...inertSettings(inquiry.blank) })}`,
     ...(inquiry.startServers ? [] : ['--strict-mcp-config']),
   ];
   const child = execa(claude.program, args, {

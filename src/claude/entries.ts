@@ -31,7 +31,7 @@ const NAMED: [EntryKind, string[]][] = [
 const BY_NAME = new Map(NAMED.flatMap(([kind, names]) => names.map((name) => [name, kind] as const)));
 
 const BY_PATTERN: [EntryKind, RegExp][] = [
-  ['login', /(^|\/)\.(credentials|claude\.json)[^/]*$|^\.config\.json|^channels\/[^/]+\/\.env$/],
+  ['login', /(^|\/)\.(credentials|claude\.json)[^/]*$|^(\.config|credentials)\.json|^channels\/[^/]+\/\.env$/],
   ['staging leftovers', /^plugins\/((cache|marketplaces)\/)?temp_[^/]*$|^(plugins\/)?[^/]+\.tmp\.[\da-f.]+$/],
   ['runtime files', /^daemon(?!.*\.(sh|py|[cm]?js|md)$)[^/]*$|^(plugins\/)?[^/]+\.jsonl?\.lock$/],
   ['runtime files', /^plugins\/cache\/[^/]+\/[^/]+\/[^/]+\/\.(in_use|orphaned_at)$/],
@@ -69,5 +69,5 @@ export function isMemory(entry: string): boolean {
 
 /** Settings kept beside settings.json, for `--settings` or as the home directory's local ones. */
 export function isSpareSettings(entry: string): boolean {
-  return /^settings[.-][^/]+\.json$/.test(entry);
+  return entry !== 'settings.json' && /^([^/]+[._-])?settings([._-][^/]+)?\.json$/.test(entry);
 }

@@ -99,12 +99,12 @@ function skillsAndCommands(
     ...folders.flatMap(skillsIn),
     ...plugins.flatMap(({ name, path }) => skillsIn(String(path)).map((skill) => `${String(name)}:${skill}`)),
   ]);
-  for (const { name, aliases, builtin, source } of objects(start.commands)) {
+  for (const { name, aliases, builtin, description } of objects(start.commands)) {
     const names = [name, ...asArray(aliases)].map(String);
     if (builtin || names.some((one) => known.has(one))) continue;
     const plugin = plugins.find((candidate) => String(name).startsWith(`${String(candidate.name)}:`))?.source;
     all.push({
-      items: loaded(name, source ?? (plugin && 'plugin'), plugin),
+      items: loaded(name, plugin ? 'plugin' : /\((\w+)\)$/.exec(String(description))?.[1], plugin),
       isSkill: names.some((one) => onDisk.has(one)),
     });
   }

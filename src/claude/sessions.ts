@@ -38,13 +38,17 @@ function newest(files: string[]): number | undefined {
 
 /** Every conversation adds and removes a file in `sessions`, whoever launched it. */
 export function lastUse(dir: string): number | undefined {
-  return newest(['sessions', 'history.jsonl', 'projects'].map((entry) => path.join(dir, entry)));
+  return newest(['sessions', 'history.jsonl'].map((entry) => path.join(dir, entry)));
 }
 
 /** Slower than `lastUse`, for when much rests on the answer. */
 export function lastTranscriptWrite(dir: string): number | undefined {
   const inside = (folder: string): string[] => listNames(folder).map((name) => path.join(folder, name));
-  return newest(inside(path.join(dir, 'projects')).flatMap(inside));
+  return newest(
+    inside(path.join(dir, 'projects'))
+      .flatMap(inside)
+      .filter((file) => file.endsWith('.jsonl')),
+  );
 }
 
 /** Runs a Claude that only answers questions, without that counting as use. */

@@ -92,6 +92,10 @@ export function homeExcludes(home: string): string[] {
   return [`${dir}/CLAUDE.md`, `${dir}/rules/**`];
 }
 
+export function excludesOf(settings: Settings): Settings {
+  return pick(settings, (key) => key === 'claudeMdExcludes');
+}
+
 export function withHomeExcludes(settings: Settings, home: string): Settings {
   return merge(settings, { claudeMdExcludes: homeExcludes(home) });
 }

@@ -1,11 +1,12 @@
 // What of `.claude.json` goes into a copy of a profile.
 import { asObject, isEmpty, type JsonObject, mapValues, pick } from '../system/json.js';
 import type { Server } from './servers.js';
+import { ONBOARDING_KEYS } from './state.js';
 
-const PREFERENCES = `theme editorMode verbose autoUpdates autoCompactEnabled autoConnectIde autoInstallIdeExtension
+const PREFERENCES = `editorMode verbose autoUpdates autoCompactEnabled autoConnectIde autoInstallIdeExtension
   diffTool externalEditorContext preferredNotifChannel respectGitignore showTurnDuration terminalProgressBarEnabled
   todoFeatureEnabled fileCheckpointingEnabled permissionExplainerEnabled teammateMode teammateDefaultModel
-  shiftEnterKeyBindingInstalled hasCompletedOnboarding lastOnboardingVersion`.split(/\s+/);
+  shiftEnterKeyBindingInstalled`.split(/\s+/);
 
 const SERVER_KEYS = [
   'mcpServers',
@@ -37,7 +38,10 @@ export function copyState(state: JsonObject, { projects, identity, mapServer }: 
 
   const kept = pick(
     state,
-    (key, value) => PREFERENCES.includes(key) || isServerList(key, value) || (identity && IDENTITY.includes(key)),
+    (key, value) =>
+      [...ONBOARDING_KEYS, ...PREFERENCES].includes(key) ||
+      isServerList(key, value) ||
+      (identity && IDENTITY.includes(key)),
   );
   const entries = mapValues(asObject(state.projects), (entry) =>
     withServers(projects ? asObject(entry) : pick(asObject(entry), isServerList)),

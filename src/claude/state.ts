@@ -10,6 +10,8 @@ import { type ConfigDir, stateFile } from './layout.js';
 
 const LIMIT = 256 * MIB;
 
+export const ONBOARDING_KEYS = ['hasCompletedOnboarding', 'lastOnboardingVersion', 'theme'];
+
 function parse(bytes: Buffer, config: ConfigDir): JsonObject {
   const state = tryParse(decode(bytes));
   if (isObject(state)) return state;

@@ -30,10 +30,14 @@ export function isSignInVariable(name: string): boolean {
   return CREDENTIAL.test(name) || ENDPOINT.test(name);
 }
 
+export function isEndpointVariable(name: string): boolean {
+  return ENDPOINT.test(name);
+}
+
 /** The credential, provider and endpoint variables that are set, and the model names that go with a provider. */
 export function signInVariables(env: Variables): string[] {
   const names = Object.keys(env).filter((name) => /^(ANTHROPIC|CLAUDE_CODE|AWS)_/i.test(name) && env[name] !== '');
-  const hasProvider = names.some((name) => ENDPOINT.test(name));
+  const hasProvider = names.some(isEndpointVariable);
   return names.filter((name) => isSignInVariable(name) || (hasProvider && MODEL.test(name)));
 }
 

@@ -1,6 +1,6 @@
 // Fills a new directory so that it behaves like its source, offline and after the source is gone. The source is only read.
 import path from 'node:path';
-import { secretHolders } from '../claude/account.js';
+import { mentionsSignIn, secretHolders } from '../claude/account.js';
 import { isMadeAgain, isMemory, isPluginEntry, isSpareSettings, kindOf } from '../claude/entries.js';
 import { type ConfigDir, SETTINGS, settingsFile, STATE } from '../claude/layout.js';
 import { availablePlugins } from '../claude/plugin-contents.js';
@@ -112,8 +112,7 @@ class Clone {
   }
 
   private copySettings(entry: string, original: Settings): Settings {
-    const signedOut = withoutSignIn(withoutHomeExcludes(original, this.options.home));
-    const kept = this.options.signIn ? merge(signedOut, signInSettings(original)) : signedOut;
+    const kept = withoutSignIn(withoutHomeExcludes(original, this.options.home));
     this.secrets.push(
       ...Object.keys(settingsEnv(kept))
         .filter(isSecretName)
@@ -124,7 +123,8 @@ class Clone {
       if (!/\.(deny|ask)\w*$/.test(key))
         this.noteMentions(`${entry}: ${key}`, JSON.stringify(value).replaceAll('\\"', '"'));
     }
-    return rewriteSettings(kept, this.rebase, this.twin);
+    // A shared sign-in stays the source's, key helper and all.
+    return merge(rewriteSettings(kept, this.rebase, this.twin), this.options.signIn ? signInSettings(original) : {});
   }
 
   /** Returns the number of user-scope servers. */
@@ -170,6 +170,7 @@ class Clone {
     return (bytes) => {
       const spare = isSpareSettings(entry) ? tryParse(decode(bytes)) : undefined;
       if (isObject(spare)) return Buffer.from(formatJson(this.copySettings(entry, spare)));
+      if (!entry.includes('/') && mentionsSignIn(bytes.toString())) this.secrets.push(entry);
       if (!this.clues.some((clue) => bytes.includes(clue))) return bytes;
       const rebased = rewriteBytes(entry, bytes, this.rebase);
       this.noteMentions(entry, rebased.toString());

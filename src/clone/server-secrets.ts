@@ -20,7 +20,7 @@ const URL_START = /^[a-z][\w+.:-]*:\/\//i;
 
 function hideInUrl(url: string, hide: Hide): string {
   const [, scheme = '', user, host = '', rest = '', query = ''] =
-    /^(.*?:\/\/)(?:([^/?#]*)@)?([^/?#]*)([^?#]*)(.*)$/s.exec(url)!;
+    /^(.*?:\/\/)(?:([^/?#;]*|[^/?#;:]*:(?!\d+\/)[^?;]*)@)?([^/?#;]*)([^?#;]*)(.*)$/s.exec(url)!;
   const login =
     user === undefined
       ? ''
@@ -29,7 +29,7 @@ function hideInUrl(url: string, hide: Hide): string {
     looksRandom(segment) || holdsKey(segment) ? hide(segment, 'URL_KEY') : segment,
   );
   const parameters = query.replace(
-    /([^?#&=]+)=([^&#]*)/g,
+    /([^?#&;=]+)=([^&#;]*)/g,
     (_all, name: string, value: string) => `${name}=${hideNamed(name, value, hide)}`,
   );
   return scheme + login + host + route + parameters;
@@ -45,6 +45,9 @@ function hideNamed(name: string, value: string, hide: Hide): string {
 function hideInArgument(argument: string, previous: string, hide: Hide): string {
   const flag = /^--?([\w-]+)$/.exec(previous)?.[1];
   if (flag && isSecretName(flag) && !argument.startsWith('-')) return hideNamed(flag, argument, hide);
+  // -p is a port or a package as often as a password.
+  if (flag === 'p' && !/^([\d.:]+(\/\w+)?|[@./].*|[a-z-]*mcp[a-z-]*)$/.test(argument))
+    return hide(argument, 'PASSWORD');
   if (URL_START.test(argument)) return hideInUrl(argument, hide);
   const [, label, name = '', value = ''] = /^((?:--?[\w-]+=)??-{0,2}([\w.-]+)(?:=|: ?))(.*)$/s.exec(argument) ?? [];
   // As in `-e NAME=value` and `--header "Name: value"`.
@@ -56,6 +59,10 @@ function hideInArgument(argument: string, previous: string, hide: Hide): string 
     isSecretName(word!),
   );
   return isKey || hasNamedSecret ? hide(argument, flag ?? 'ARGUMENT') : argument;
+}
+
+export function urlHoldsSecret(text: string): boolean {
+  return URL_START.test(text) && hideInUrl(text, (value) => (VARIABLE_ONLY.test(value) ? value : '')) !== text;
 }
 
 /** `secrets` gains what is found, and keeps the variables of several servers distinct. */

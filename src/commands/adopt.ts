@@ -16,7 +16,7 @@ export default class Adopt extends CcpCommand {
     const { name, dir, record } = await adopt(this.context, args.name, args.dir);
     this.report({ name, dir }, [
       `${name} is now ${withTilde(dir, this.context.home)}`,
-      ...(record ? [`To check and isolate it: ccp doctor ${name} --fix`] : []),
+      ...(record ? [`To check and isolate it: ccp doctor ${name} --fix`] : ['To undo: ccp adopt default ~/.claude']),
     ]);
   }
 }

@@ -34,7 +34,10 @@ export default class Doctor extends CcpCommand {
     const found = name === undefined ? adoptable(context) : [];
     if (findings.some(({ level }) => level === 'fault')) process.exitCode = 1;
     this.report({ ...result, adoptable: found }, [
-      ...table([...fixed.map((finding) => [styled('green', 'mended'), subject(finding)]), ...findings.flatMap(rowsOf)]),
+      ...table([
+        ...fixed.map((finding) => [styled('green', 'mended'), styled('dim', `(was) ${subject(finding)}`)]),
+        ...findings.flatMap(rowsOf),
+      ]),
       ...backups.map((backup) => `Backup: ${withTilde(backup, context.home)}`),
       ...(findings.length === 0 ? ['All is well.'] : []),
       ...found.map(

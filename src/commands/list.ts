@@ -1,5 +1,6 @@
 import { Flags } from '@oclif/core';
-import { listProfiles, type ProfileSummary } from '../inspect/list.js';
+import { listProfiles } from '../inspect/list.js';
+import type { ProfileSummary } from '../inspect/summary.js';
 import { trashedRecords } from '../profile/store.js';
 import { timeAgo } from '../system/time.js';
 import { CcpCommand } from '../ui/command.js';

@@ -2,11 +2,18 @@ import { Flags } from '@oclif/core';
 import { accountLabel } from '../inspect/list.js';
 import { login } from '../lifecycle/login.js';
 import { requireProfile } from '../profile/profile.js';
-import { CcpCommand, required } from '../ui/command.js';
+import { withTilde } from '../system/paths.js';
+import { CcpCommand, required, yesFlag } from '../ui/command.js';
+import { confirm } from '../ui/question.js';
 
 export default class Login extends CcpCommand {
   static override summary = 'Sign a profile in';
   static override description = "With no flag, runs Claude's own sign-in, which gets whatever follows --.";
+  static override usage = [
+    'login NAME [-- CLAUDE_ARGS...]',
+    'login NAME [--key-command COMMAND] [--base-url URL]',
+    'login NAME --from-env',
+  ];
   static override examples = [
     'ccp login work',
     'ccp login work -- --sso',
@@ -21,6 +28,7 @@ export default class Login extends CcpCommand {
       exclusive: ['key-command', 'base-url'],
       summary: "Use the credentials in the caller's environment",
     }),
+    yes: yesFlag,
   };
   static override passesOn = true;
 
@@ -32,13 +40,14 @@ export default class Login extends CcpCommand {
       baseUrl: flags['base-url'],
       fromEnv: flags['from-env'],
       claudeArgs: this.passedOn,
+      ask: (question: string) => confirm(question, flags.yes),
     };
     const backup = await login(context, requireProfile(context, args.name), options);
     const profile = requireProfile(context, args.name);
     const account = accountLabel(context, profile);
     this.report({ name: profile.name, account, backup }, [
       `${profile.name} now signs in with: ${account ?? 'nothing'}`,
-      ...(backup ? [`Its earlier settings are in ${backup}`] : []),
+      ...(backup ? [`Its earlier settings are in ${withTilde(backup, context.home)}`] : []),
     ]);
   }
 }

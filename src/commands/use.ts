@@ -2,6 +2,8 @@ import { Flags } from '@oclif/core';
 import { unsetHere, useGlobally, useHere } from '../lifecycle/use.js';
 import { type Profile, requireProfile } from '../profile/profile.js';
 import { explainSelection, selectProfile } from '../profile/selection.js';
+import { setUpLine } from '../shell/shells.js';
+import { shimComesFirst } from '../shell/shims.js';
 import { toProblem, usageFailure } from '../system/failure.js';
 import { withTilde } from '../system/paths.js';
 import { CcpCommand, optional } from '../ui/command.js';
@@ -37,7 +39,10 @@ export default class Use extends CcpCommand {
           : 'There is no .ccprofile in this folder.';
       this.report({ name: profile?.name ?? null, file: file ?? null }, [text]);
     }
-    if (profile) this.warnIfOverridden(profile);
+    if (!profile) return;
+    this.warnIfOverridden(profile);
+    if (!shimComesFirst(context))
+      say({ text: `for plain claude to follow, add to your rc file: ${setUpLine(context.env, context.platform)}` });
   }
 
   private warnIfOverridden(chosen: Profile): void {

@@ -3,30 +3,13 @@ import { userInstalls } from '../claude/plugins.js';
 import { serversOf } from '../claude/servers.js';
 import { lastUse, runningPids } from '../claude/sessions.js';
 import { readStateKeys } from '../claude/state.js';
-import { DEFAULT } from '../profile/name.js';
-import { allProfiles, type Profile, profileAt, requireDirectory } from '../profile/profile.js';
+import { allProfiles, ownerName, type Profile, requireDirectory } from '../profile/profile.js';
 import { selectProfile } from '../profile/selection.js';
 import { loginHolder } from '../profile/sign-in.js';
 import type { Context } from '../system/context.js';
 import { type Problem, toProblem } from '../system/failure.js';
 import { type JsonObject, mapValues } from '../system/json.js';
-
-export interface ProfileSummary {
-  name: string;
-  dir: string;
-  current: boolean;
-  /** An e-mail address or the like, "environment", or null if it is signed out. */
-  account: string | null;
-  /** For each shared part, its owner. */
-  shares: Record<string, string>;
-  plugins: number;
-  servers: number;
-  lastUse: string | null;
-  /** The number of Claude processes in it. */
-  running: number;
-  /** Why the figures could not be read. */
-  problem?: string;
-}
+import type { ProfileSummary } from './summary.js';
 
 export function accountLabel({ platform }: Context, profile: Profile, state?: JsonObject): string | null {
   const account = profile.record?.shares?.login
@@ -35,10 +18,8 @@ export function accountLabel({ platform }: Context, profile: Profile, state?: Js
   return account?.label ?? (profile.record?.signIn === 'environment' ? 'environment' : null);
 }
 
-export function shareOwners({ store }: Context, { record }: Profile): Record<string, string> {
-  const nameAt = (dir: string): string =>
-    profileAt(store, dir)?.name ?? (dir.startsWith(store) ? 'a removed profile' : DEFAULT);
-  return mapValues(record?.shares ?? {}, nameAt);
+export function shareOwners(context: Context, { record }: Profile): Record<string, string> {
+  return mapValues(record?.shares ?? {}, (dir) => ownerName(context, dir));
 }
 
 function summarize(context: Context, profile: Profile, current: boolean): ProfileSummary {

@@ -6,9 +6,10 @@ import type { Claude } from '../claude/native.js';
 import { availablePlugins, projectFolders } from '../claude/plugin-contents.js';
 import { configuredServers, isBlocked, transportOf } from '../claude/servers.js';
 import { withoutCountingAsUse } from '../claude/sessions.js';
-import { combinedSettings, peekSettings, type Settings, settingsEnv, SOURCES } from '../claude/settings.js';
+import { combinedSettings, excludesOf, peekSettings, type Settings, settingsEnv, SOURCES } from '../claude/settings.js';
 import { readStateKeys } from '../claude/state.js';
 import { isSignInVariable, signInVariables } from '../claude/variables.js';
+import { carriedOver } from '../launch/additions.js';
 import { projectOverrides } from '../launch/checks.js';
 import { claudeAsLaunched, claudeInScratch } from '../launch/claude-in.js';
 import { allowedSources } from '../launch/invocation.js';
@@ -79,7 +80,14 @@ export async function showProfile(
     const env = isOverridden ? pick(claude.env, (name) => !isSignInVariable(name)) : claude.env;
     return inquire(
       { ...claude, env },
-      { cwd: context.cwd, sources, blank, startServers: connect, timeLimit: 2 * MINUTE },
+      {
+        cwd: context.cwd,
+        sources,
+        blank,
+        settings: excludesOf(carriedOver(profile, sources).settings),
+        startServers: connect,
+        timeLimit: 2 * MINUTE,
+      },
       (ask) => askLoadout(ask, connect, [profile.dir, ...projectFolders(context.cwd, context.home)]),
     );
   };

@@ -1,11 +1,18 @@
 // What ccp adds to a Claude conversation, merged with what the caller gave.
 import type { Flags } from '../claude/arguments.js';
 import { settingsFile } from '../claude/layout.js';
-import { peekSettings, type Settings, settingsEnv, signInSettings, withEnv } from '../claude/settings.js';
+import {
+  excludesOf,
+  peekSettings,
+  type Settings,
+  settingsEnv,
+  signInNames,
+  signInSettings,
+  withEnv,
+} from '../claude/settings.js';
 import type { Profile } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
-import { decode } from '../system/files.js';
-import { asObject, isEmpty, mapValues, merge, tryParse } from '../system/json.js';
+import { mapValues, merge } from '../system/json.js';
 import { checkSettings } from './checks.js';
 import type { Invocation } from './invocation.js';
 
@@ -15,11 +22,11 @@ export interface Additions {
   env?: Record<string, string>;
 }
 
-/** Without the `user` source Claude would skip the profile's key and endpoint, and send its code elsewhere. */
-export function carriedSignIn(profile: Profile, sources: string[]): { env: Record<string, string>; helpers: Settings } {
-  const signIn =
-    profile.record && !sources.includes('user') ? signInSettings(peekSettings(settingsFile(profile.dir))) : {};
-  return { env: mapValues(settingsEnv(signIn), String), helpers: withEnv(signIn, {}) };
+/** What has to hold even without the `user` source: the profile's key and endpoint, and that `~/.claude` stays out. */
+export function carriedOver(profile: Profile, sources: string[]): { env: Record<string, string>; settings: Settings } {
+  const own = profile.record && !sources.includes('user') ? peekSettings(settingsFile(profile.dir)) : {};
+  const signIn = signInSettings(own);
+  return { env: mapValues(settingsEnv(signIn), String), settings: { ...withEnv(signIn, {}), ...excludesOf(own) } };
 }
 
 export interface SettingsFlag {
@@ -31,13 +38,14 @@ export interface SettingsFlag {
 export async function mergedSettings(
   context: Context,
   invocation: Invocation,
-  helpers: Settings,
+  carried: Settings,
   added: Settings,
 ): Promise<SettingsFlag> {
   const given = invocation.givenSettings();
   // A fault in the caller's part would make Claude drop ccp's part too.
   if (given) await checkSettings(context, given.bytes, given.what, invocation.program);
-  const value = JSON.stringify([helpers, asObject(tryParse(given && decode(given.bytes))), added].reduce(merge));
-  const mayBeInline = isEmpty(helpers) && (!given || given.what === '--settings') && value.length < 16_000;
+  const value = JSON.stringify([carried, given?.settings ?? {}, added].reduce(merge));
+  const mayBeInline =
+    signInNames(carried).length === 0 && (!given || given.what === '--settings') && value.length < 16_000;
   return mayBeInline ? { value } : (await import('./settings-file.js')).privateSettingsFile(context, value);
 }

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { judgeSettings } from '../claude/verdict.js';
 import { makeScratch } from '../profile/scratch.js';
 import type { Context } from '../system/context.js';
+import { unlessFailing } from '../system/failure.js';
 import { HOUR } from '../system/time.js';
 import { removeTree, writeFile } from '../system/write.js';
 import { claudeInScratch } from './claude-in.js';
@@ -16,24 +17,16 @@ interface Question {
   file: string;
 }
 
-/** A launch works from a read-only store, though it then remembers nothing. */
-function ifWritable<T>(write: () => T): T | undefined {
-  try {
-    return write();
-  } catch {
-    return undefined;
-  }
-}
-
+/** A launch works from a read-only store too, though it then remembers nothing. */
 export async function askForVerdict(context: Context, { bytes, what, claude, file }: Question): Promise<string[]> {
-  const dir = ifWritable(() => makeScratch(context.store)) ?? fs.mkdtempSync(path.join(os.tmpdir(), 'ccp-'));
+  const dir = unlessFailing(() => makeScratch(context.store)) ?? fs.mkdtempSync(path.join(os.tmpdir(), 'ccp-'));
   try {
     const scratch = claude
       ? claudeInScratch({ ...context, env: { ...context.env, CCP_CLAUDE: claude } }, dir)
       : undefined;
     const { faults, unanswered } = await judgeSettings(scratch, bytes, what);
     // Claude may only have been slow, so it is asked again before long.
-    if (faults.length === 0) ifWritable(() => writeFile(file, String(unanswered ? Date.now() + HOUR : Infinity)));
+    if (faults.length === 0) unlessFailing(() => writeFile(file, String(unanswered ? Date.now() + HOUR : Infinity)));
     return faults;
   } finally {
     removeTree(dir);

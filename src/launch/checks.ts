@@ -8,6 +8,7 @@ import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
 import { readBytes } from '../system/files.js';
 import { settingsFaults } from './accepted-settings.js';
+import { isAtHome } from './invocation.js';
 
 export async function checkSettings(
   context: Context,
@@ -54,7 +55,16 @@ export function projectOverrides(
 
 export function checkProject(context: Context, profile: Profile, sources: readonly string[]): void {
   const [override] = projectOverrides(context, profile, sources);
-  if (!override || isTrusted(profile, context.cwd)) return;
+  if (!override) return;
+  if (isAtHome(context, profile)) {
+    const message = `In the home directory, a Claude that this starts would take ${override.names.join(', ')} from ${override.file}.`;
+    throw failure(
+      'untrusted_project',
+      message,
+      'Start it in another folder. If it calls claude through the shim, add --trust-project.',
+    );
+  }
+  if (isTrusted(profile, context.cwd)) return;
   throw failure(
     'untrusted_project',
     `${override.file} sets ${override.names.join(', ')}, which would replace the sign-in or endpoint of ${profile.name}.`,

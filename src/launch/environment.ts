@@ -1,7 +1,7 @@
 // The environment of a launch. `exec`, the shim, `env` and the library all get theirs here.
 import path from 'node:path';
 import { homeConfigDir, settingsFile } from '../claude/layout.js';
-import { peekSettings, settingsEnv } from '../claude/settings.js';
+import { peekSettings, type Settings, settingsEnv } from '../claude/settings.js';
 import {
   CONFIG_DIR,
   isInsideClaude,
@@ -21,6 +21,7 @@ import { type Profile, referenceTo, requireDirectory } from '../profile/profile.
 import type { Selection } from '../profile/selection.js';
 import { usesEnvironment } from '../profile/sign-in.js';
 import type { Context, Env } from '../system/context.js';
+import type { JsonObject } from '../system/json.js';
 import { realPath, samePlace } from '../system/paths.js';
 
 export interface EnvironmentOptions {
@@ -29,6 +30,8 @@ export interface EnvironmentOptions {
   trustProject?: boolean;
   /** More variables to set. A launch inside this one takes them back. */
   set?: Record<string, string>;
+  /** The caller's `--settings`. */
+  givenSettings?: Settings;
 }
 
 export interface LaunchEnvironment {
@@ -40,10 +43,13 @@ export interface LaunchEnvironment {
 /** A settings file can set these, but a child can't do without them. */
 const ESSENTIAL = ['PATH', 'HOME'];
 
-/** The variables in `env` that have the value which the settings in `dir` give them. */
-function matchingSettings(env: Env, dir: string): string[] {
-  const given = Object.entries(settingsEnv(peekSettings(settingsFile(dir))));
-  return given.flatMap(([name, value]) => (env[name] === String(value) && !ESSENTIAL.includes(name) ? [name] : []));
+const settingsEnvIn = (dir: string): JsonObject => settingsEnv(peekSettings(settingsFile(dir)));
+
+/** The variables in `env` that have the value which a settings `env` gives them. */
+function matchingSettings(env: Env, given: JsonObject): string[] {
+  return Object.entries(given).flatMap(([name, value]) =>
+    env[name] === String(value) && !ESSENTIAL.includes(name) ? [name] : [],
+  );
 }
 
 /** The caller's environment, less all that an enclosing profile put there: Claude passes its settings `env` to every child. */
@@ -58,9 +64,10 @@ export function callerEnvironment({ env, cwd, home }: Context, entering: string)
     (dir) => !samePlace(dir, entering),
   );
   if (dirs.length === 0) return caller;
-  const contributed = dirs
-    .flatMap((dir) => matchingSettings(caller, dir))
-    .filter((name) => !enclosing?.callerHad?.includes(name));
+  const byName = isInsideClaude(env) ? (enclosing?.settingsSet ?? []) : [];
+  const contributed = [...byName, ...dirs.flatMap((dir) => matchingSettings(caller, settingsEnvIn(dir)))].filter(
+    (name) => !enclosing?.callerHad?.includes(name),
+  );
   for (const name of [...contributed, ...Object.keys(caller).filter(isSessionVariable)]) delete caller[name];
   return caller;
 }
@@ -106,12 +113,14 @@ export function launchEnvironment(
 
   // Inside a Claude of the same profile, its settings have already reached the environment.
   const outer = readEnclosing(context.env);
+  const own = settingsEnvIn(profile.dir);
   const isReentry = isInsideClaude(env) && outer?.dir === profile.record?.dir;
   const enclosing: Enclosing = {
     ...referenceTo(profile),
     file,
     changed,
-    callerHad: isReentry ? outer?.callerHad : orAbsent(matchingSettings(env, profile.dir)),
+    callerHad: isReentry ? outer?.callerHad : orAbsent(matchingSettings(env, own)),
+    settingsSet: orAbsent(signInVariables({ ...own, ...settingsEnv(options.givenSettings ?? {}) })),
     keepEnv: orAbsent(keepEnv),
     trusted: options.trustProject ? context.cwd : inherited?.trusted,
   };

@@ -4,11 +4,12 @@ import path from 'node:path';
 import { type ClaudeArguments, hasOption, optionValue, parseArguments } from '../claude/arguments.js';
 import { isNamedClaude, isShim, requireClaude } from '../claude/binary.js';
 import { homeConfigDir } from '../claude/layout.js';
-import { SOURCES } from '../claude/settings.js';
+import { type Settings, SOURCES } from '../claude/settings.js';
 import type { Profile } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
-import { stat } from '../system/files.js';
+import { decode, stat } from '../system/files.js';
+import { asObject, tryParse } from '../system/json.js';
 import { samePlace } from '../system/paths.js';
 import { findProgram, programCandidates } from '../system/programs.js';
 import { commaList } from '../system/text.js';
@@ -17,6 +18,8 @@ export interface GivenSettings {
   /** The file, or `--settings` for JSON on the command line. */
   what: string;
   bytes: Buffer;
+  /** Empty if they are not JSON. */
+  settings: Settings;
   /** It came through a pipe, which ccp has now emptied. */
   consumed: boolean;
 }
@@ -33,9 +36,14 @@ export interface Invocation {
 
 function readGivenSettings(value: string | undefined, cwd: string): GivenSettings | undefined {
   if (value === undefined) return undefined;
-  if (value.trim().startsWith('{')) return { what: '--settings', bytes: Buffer.from(value), consumed: false };
-  const file = path.resolve(cwd, value);
-  return { what: file, bytes: fs.readFileSync(file), consumed: !stat(file)?.isFile() };
+  const file = value.trim().startsWith('{') ? undefined : path.resolve(cwd, value);
+  const bytes = file ? fs.readFileSync(file) : Buffer.from(value);
+  return {
+    what: file ?? '--settings',
+    bytes,
+    settings: asObject(tryParse(decode(bytes))),
+    consumed: file !== undefined && !stat(file)?.isFile(),
+  };
 }
 
 function requireProgram(context: Context, command: string): string {
@@ -57,12 +65,16 @@ export function claudeInvocation(program: string, args: string[], cwd: string): 
   };
 }
 
+export function otherInvocation(program: string, args: string[]): Invocation {
+  return { program, args, givenSettings: () => undefined };
+}
+
 export function readInvocation(context: Context, [command = 'claude', ...args]: string[]): Invocation {
   const found = command === 'claude' ? requireClaude(context) : requireProgram(context, command);
   if (isNamedClaude(command) || command === context.env.CCP_CLAUDE) {
     return claudeInvocation(isShim(found) ? requireClaude(context) : found, args, context.cwd);
   }
-  return { program: context.platform === 'win32' ? found : command, args, givenSettings: () => undefined };
+  return otherInvocation(context.platform === 'win32' ? found : command, args);
 }
 
 /** In the home directory the project's configuration is `~/.claude`, which belongs to another profile. */

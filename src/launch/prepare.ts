@@ -1,18 +1,20 @@
 // Decides all of a launch, and starts nothing but the Claude that judges settings.
 import { hasStoredLogin } from '../claude/account.js';
 import { type Flags, withFlags } from '../claude/arguments.js';
+import { SOURCES } from '../claude/settings.js';
 import type { Selection } from '../profile/selection.js';
 import { hasOwnSignIn } from '../profile/sign-in.js';
 import type { Context, Env } from '../system/context.js';
 import { toProblem } from '../system/failure.js';
 import { isEmpty } from '../system/json.js';
 import { isWithin } from '../system/paths.js';
-import { type Additions, carriedSignIn, mergedSettings } from './additions.js';
+import { type Additions, carriedOver, mergedSettings } from './additions.js';
 import { checkProfileSettings, checkProject, checkSettings } from './checks.js';
+import { checkOwnAccount } from './own-account.js';
 import { type EnvironmentOptions, launchEnvironment } from './environment.js';
 import { type Invocation, isAtHome, settingSources } from './invocation.js';
 
-export interface LaunchOptions extends Omit<EnvironmentOptions, 'set'> {
+export interface LaunchOptions extends Pick<EnvironmentOptions, 'keepEnv' | 'trustProject'> {
   /** Standard input and output are a terminal. */
   atTerminal?: boolean;
   additions?: Additions;
@@ -56,7 +58,9 @@ async function check(
   const given = invocation.givenSettings();
   if (given) await checkSettings(context, given.bytes, given.what, claude);
   const trusted = trustProject || (inherited?.trusted !== undefined && isWithin(inherited.trusted, context.cwd));
-  if (!trusted) checkProject(context, profile, settingSources(context, profile, invocation.claude));
+  // Only Claude itself can be given the flag that keeps ~/.claude out in the home directory.
+  if (!trusted)
+    checkProject(context, profile, invocation.claude ? settingSources(context, profile, invocation.claude) : SOURCES);
 }
 
 /** Claude at a terminal asks for itself. Another program there may be an editor, opened to mend the very fault. */
@@ -65,12 +69,13 @@ async function guard(
   selection: Selection,
   invocation: Invocation,
   options: LaunchOptions,
+  dropped: string[],
 ): Promise<Note[]> {
   const { claude } = invocation;
-  if (!selection.profile.record || (claude && (!claude.isConversation || (options.atTerminal && !claude.isHeadless))))
-    return [];
+  if (!selection.profile.record || claude?.isConversation === false) return [];
   try {
-    await check(context, selection, invocation, options);
+    checkOwnAccount(context, selection, dropped);
+    if (!claude || claude.isHeadless || !options.atTerminal) await check(context, selection, invocation, options);
     return [];
   } catch (error) {
     if (claude || !options.atTerminal) throw error;
@@ -86,10 +91,16 @@ export async function approveLaunch(
   options: LaunchOptions,
 ): Promise<Pick<Launch, 'env' | 'notes'>> {
   const { profile } = selection;
-  const { env, dropped } = launchEnvironment(context, selection, { ...options, set: options.additions?.env });
+  const givenSettings =
+    profile.record && invocation.claude?.isConversation ? invocation.givenSettings()?.settings : undefined;
+  const { env, dropped } = launchEnvironment(context, selection, {
+    ...options,
+    set: options.additions?.env,
+    givenSettings,
+  });
   const notes = [
     ...environmentNotes(context, selection, dropped),
-    ...(await guard(context, selection, invocation, options)),
+    ...(await guard(context, selection, invocation, options, dropped)),
   ];
   if (profile.record?.signIn === 'environment' && hasStoredLogin(profile, context.platform)) {
     await (await import('./end-environment-sign-in.js')).endEnvironmentSignIn(context.store, profile.record);
@@ -110,12 +121,12 @@ export async function prepareLaunch(
 
   const { flags: addedFlags, settings: addedSettings = {} } = options.additions ?? {};
   const sources = settingSources(context, profile, claude);
-  const carried = carriedSignIn(profile, sources);
+  const carried = carriedOver(profile, sources);
   const flags: Flags = { ...addedFlags, ...(isAtHome(context, profile) && { '--setting-sources': sources.join(',') }) };
   const mustMerge =
-    !isEmpty({ ...carried.helpers, ...addedSettings }) ||
+    !isEmpty({ ...carried.settings, ...addedSettings }) ||
     ((profile.record ?? options.additions) && invocation.givenSettings()?.consumed);
-  const settings = mustMerge ? await mergedSettings(context, invocation, carried.helpers, addedSettings) : undefined;
+  const settings = mustMerge ? await mergedSettings(context, invocation, carried.settings, addedSettings) : undefined;
   if (settings) flags['--settings'] = settings.value;
   return {
     program,

@@ -1,6 +1,15 @@
+import path from 'node:path';
 import { readAccount } from '../claude/account.js';
-import { type ConfigDir, configDirAt, homeConfigDir, looksLikeConfigDir, settingsFile } from '../claude/layout.js';
+import {
+  type ConfigDir,
+  configDirAt,
+  homeConfigDir,
+  looksLikeConfigDir,
+  settingsFile,
+  STATE,
+} from '../claude/layout.js';
 import { withHomeExcludes } from '../claude/settings.js';
+import { ONBOARDING_KEYS, readStateKeys } from '../claude/state.js';
 import type { CloneReport } from '../clone/clone.js';
 import { newRecord } from '../profile/changes.js';
 import { checkNewName, DEFAULT } from '../profile/name.js';
@@ -18,8 +27,9 @@ import type { Part, ProfileRecord } from '../profile/record.js';
 import type { Applied } from '../template/apply.js';
 import type { Template } from '../template/template.js';
 import type { Context } from '../system/context.js';
-import { failure, toProblem, usageFailure } from '../system/failure.js';
+import { failure, unlessFailing, usageFailure } from '../system/failure.js';
 import { isDirectory } from '../system/files.js';
+import { isEmpty } from '../system/json.js';
 import { absolutePath, isWithin, realPath, samePlace } from '../system/paths.js';
 import { shellWord } from '../system/text.js';
 import { writeJson } from '../system/write.js';
@@ -65,16 +75,14 @@ function findSource(context: Context, from: string): Profile | (ConfigDir & { na
 
 /** Where plain `claude` has no stored sign-in, as in CI, the environment is how people sign in. */
 function usualSignIn(context: Context): ProfileRecord['signIn'] {
-  try {
-    return readAccount(defaultProfile(context), context.platform) ? 'own' : 'environment';
-  } catch (error) {
-    toProblem(error);
-    return 'own';
-  }
+  return unlessFailing(() => !readAccount(defaultProfile(context), context.platform)) ? 'environment' : 'own';
 }
 
-export function startEmpty(dir: string, home: string): void {
-  writeJson(settingsFile(dir), withHomeExcludes({}, home));
+export function startEmpty(context: Context, dir: string): void {
+  // Someone who knows Claude is spared its first-run screens, and the second sign-in among them.
+  const onboarding = unlessFailing(() => readStateKeys(defaultProfile(context), ONBOARDING_KEYS)) ?? {};
+  if (!isEmpty(onboarding)) writeJson(path.join(dir, STATE), onboarding);
+  writeJson(settingsFile(dir), withHomeExcludes({}, context.home));
 }
 
 export async function createProfile(
@@ -113,7 +121,7 @@ export async function createProfile(
         signal,
       });
       created.clone = { ...report, source: source.dir };
-    } else startEmpty(profile.dir, home);
+    } else startEmpty(context, profile.dir);
 
     for (const part of share) if (part !== 'login') linkPart(context, profile, part);
     if (template)

@@ -1,17 +1,17 @@
 import { storedLogin } from '../claude/account.js';
 import { LOGIN_ARGS } from '../claude/native.js';
-import { type Settings, settingsEnv, signInSettings, withEnv } from '../claude/settings.js';
+import { type Settings, settingsEnv, signInNames, signInSettings, withEnv } from '../claude/settings.js';
 import { readSettings } from '../claude/settings-file.js';
 import { BASE_URL } from '../claude/variables.js';
 import { claudeIn } from '../launch/claude-in.js';
 import { supervise } from '../launch/hand-over.js';
 import { Backup } from '../profile/backups.js';
 import { changeRecord } from '../profile/changes.js';
-import { DEFAULT } from '../profile/name.js';
-import { type Profile, profileAt, profileId, requireDirectory } from '../profile/profile.js';
+import { ownerName, type Profile, profileId, requireDirectory } from '../profile/profile.js';
 import { liveRecords } from '../profile/store.js';
 import type { Context } from '../system/context.js';
 import { failure, usageFailure } from '../system/failure.js';
+import { interruptible } from '../system/interrupts.js';
 import { pick } from '../system/json.js';
 import { replaceSignInSettings } from './share.js';
 
@@ -21,12 +21,14 @@ export interface LoginOptions {
   fromEnv?: boolean;
   /** For Claude's own sign-in, such as `--console`. */
   claudeArgs?: string[];
+  /** Throws unless the user agrees. */
+  ask: (question: string) => Promise<void>;
 }
 
-function check({ store, platform }: Context, profile: Profile, { keyCommand, baseUrl, fromEnv }: LoginOptions): void {
+function check(context: Context, profile: Profile, { keyCommand, baseUrl, fromEnv }: LoginOptions): void {
   const { name, record } = requireDirectory(profile);
   if (record?.shares?.login) {
-    const owner = profileAt(store, record.shares.login)?.name ?? DEFAULT;
+    const owner = ownerName(context, record.shares.login);
     throw failure(
       'shared_login',
       `${name} uses the login of ${owner}.`,
@@ -42,8 +44,10 @@ function check({ store, platform }: Context, profile: Profile, { keyCommand, bas
   const url = baseUrl === undefined ? undefined : URL.parse(baseUrl);
   if (url !== undefined && !/^https?:$/.test(url?.protocol ?? ''))
     throw usageFailure('--base-url must start with https:// or http://.');
+  if (url && /\/v1\/?$/.test(url.pathname))
+    throw usageFailure('Claude adds /v1 itself, so leave that out of --base-url.');
   if (fromEnv && !record) throw usageFailure('default always takes its credentials from the environment.');
-  if (fromEnv && storedLogin(profile, platform)) {
+  if (fromEnv && storedLogin(profile, context.platform)) {
     throw failure(
       'signed_in',
       `${name} has a login, which would be used instead.`,
@@ -76,8 +80,23 @@ export async function login(context: Context, profile: Profile, options: LoginOp
 
   if (options.keyCommand === undefined && options.baseUrl === undefined && !options.fromEnv) {
     const { program, env } = claudeIn(context, { ...profile, record });
-    const { code } = await supervise({ program, args: [...LOGIN_ARGS, ...(options.claudeArgs ?? [])], env, notes: [] });
-    if (code !== 0) throw failure('login_failed', `Claude's sign-in did not finish, so ${profile.name} is as it was.`);
+    // Interrupted, Claude may exit 0 all the same.
+    const finished = await interruptible(async (signal) => {
+      const { code } = await supervise({
+        program,
+        args: [...LOGIN_ARGS, ...(options.claudeArgs ?? [])],
+        env,
+        notes: [],
+      });
+      return code === 0 && !signal.aborted && storedLogin(profile, context.platform);
+    });
+    if (!finished) throw failure('login_failed', `Claude's sign-in did not finish, so ${profile.name} is as it was.`);
+  } else if (
+    options.baseUrl !== undefined &&
+    !signInNames(signIn).some((name) => name !== BASE_URL) &&
+    storedLogin(profile, context.platform)
+  ) {
+    await options.ask(`With no --key-command, the gateway gets the login token of ${profile.name}. Go on?`);
   }
 
   const backup = new Backup(store, profileId(profile));

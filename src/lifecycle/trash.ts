@@ -71,6 +71,15 @@ export function restore(context: Context, name: string): Promise<ProfileRecord> 
         (other) => other && samePlace(other.dir, record.dir),
       );
     if (holder) throw failure('already_managed', `${record.dir} now belongs to the profile ${holder.name}.`);
+    const owner = removedRecords(store).find(
+      ({ dir }) => borrowersOf(dir, [record]).length > 0 && !profileAt(store, dir),
+    );
+    if (owner)
+      throw failure(
+        'removed_profile',
+        `${record.name} shares from ${owner.name}, which is in the trash too.`,
+        `First run: ccp restore ${owner.name}`,
+      );
     const restored = { ...record, trashed: undefined, restoredAt: new Date().toISOString() };
     moveToLive(store, trashFile(store, record.id), restored);
     return restored;

@@ -15,6 +15,8 @@ export interface Enclosing {
   changed: Record<string, [before: string | null, after: string | null]>;
   /** Variables in the profile's settings that the caller already had, with the same value. */
   callerHad?: string[];
+  /** The sign-in variables that its settings set, known by name since their values may change. */
+  settingsSet?: string[];
   keepEnv?: string[];
   /** The folder that `--trust-project` was given in. */
   trusted?: string;

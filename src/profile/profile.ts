@@ -42,10 +42,20 @@ export function requireRecordAt(store: string, reference: Reference, namedBy?: s
 /** The profile whose directory this is, however it is spelled. */
 export function profileAt(store: string, dir: string): ManagedProfile | undefined {
   const real = realPath(dir);
-  const isOurs = path.dirname(real) === realPath(storePath(store, 'dirs'));
-  const name = readConfig(store).adopted?.[real] ?? (isOurs ? path.basename(real).replace(/-\w+$/, '') : undefined);
+  const name =
+    readConfig(store).adopted?.[real] ??
+    (isInStore(store, real) ? path.basename(real).replace(/-\w+$/, '') : undefined);
   const record = name === undefined ? undefined : findRecordAt(store, { name, dir: real });
   return record && fromRecord(record);
+}
+
+export function isInStore(store: string, dir: string): boolean {
+  return path.dirname(realPath(dir)) === realPath(storePath(store, 'dirs'));
+}
+
+/** Whose directory a share leads to, or the directory itself if it is nobody's now. */
+export function ownerName(context: Context, dir: string): string {
+  return profileAt(context.store, dir)?.name ?? (samePlace(dir, defaultProfile(context).dir) ? DEFAULT : dir);
 }
 
 /** A directory that someone gave Claude by hand, and that ccp leaves as it is. */
@@ -56,8 +66,9 @@ export function unmanaged(name: string, variable: string, cwd: string): Profile 
 /** What plain `claude` would use if ccp had never run. */
 export function defaultProfile({ store, env, cwd, home }: Context): Profile {
   const exported = withoutLaunch(env)[CONFIG_DIR];
+  const isFree = (dir: string): boolean => !isInStore(store, dir) && !profileAt(store, dir);
   const variable =
-    readConfig(store).defaultDir ?? (exported && !profileAt(store, path.resolve(cwd, exported)) ? exported : undefined);
+    readConfig(store).defaultDir ?? (exported && isFree(path.resolve(cwd, exported)) ? exported : undefined);
   return variable ? unmanaged(DEFAULT, variable, cwd) : { ...homeConfigDir(home), name: DEFAULT };
 }
 

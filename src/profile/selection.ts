@@ -2,13 +2,22 @@
 import path from 'node:path';
 import { CONFIG_DIR } from '../claude/variables.js';
 import type { Context } from '../system/context.js';
-import { failure, toProblem } from '../system/failure.js';
-import { samePlace, withTilde } from '../system/paths.js';
+import { failure, unlessFailing } from '../system/failure.js';
+import { realPath, samePlace, withTilde } from '../system/paths.js';
 import { shellWord } from '../system/text.js';
 import { findProfileFile, readProfileFile } from './ccprofile.js';
 import { type Enclosing, isSetByCcp, PROFILE_VARIABLE, readEnclosing } from './enclosing.js';
+import { missingProfile } from './missing.js';
 import { DEFAULT, sameName } from './name.js';
-import { defaultProfile, followReference, type Profile, profileAt, requireProfile, unmanaged } from './profile.js';
+import {
+  defaultProfile,
+  followReference,
+  isInStore,
+  type Profile,
+  profileAt,
+  requireProfile,
+  unmanaged,
+} from './profile.js';
 import { readConfig } from './store.js';
 
 export type Origin = 'argument' | 'CLAUDE_CONFIG_DIR' | 'CCP_PROFILE' | 'ccprofile' | 'global' | 'default';
@@ -23,15 +32,6 @@ export interface Selection {
   note?: string;
 }
 
-/** For a `.ccprofile` that is overridden, and whose faults therefore don't matter. */
-function regardless<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch (error) {
-    return void toProblem(error);
-  }
-}
-
 function byConfigDir(context: Context, file: string | undefined): Selection | undefined {
   const { env, store, cwd } = context;
   const variable = env[CONFIG_DIR];
@@ -40,9 +40,11 @@ function byConfigDir(context: Context, file: string | undefined): Selection | un
   const dir = path.resolve(cwd, variable);
   if (defaultDir && samePlace(dir, defaultDir)) return undefined;
 
-  const profile = profileAt(store, dir) ?? unmanaged(defaultDir ? dir : DEFAULT, variable, cwd);
-  const overrides = file && !sameName(regardless(() => readProfileFile(file)) ?? '', profile.name);
-  const note = `CLAUDE_CONFIG_DIR overrides ${file}. Unset it, or if you always export it: ccp adopt default ${shellWord(dir)}`;
+  const managed = profileAt(store, dir);
+  if (!managed && isInStore(store, dir)) throw missingProfile(store, { name: dir, dir: realPath(dir) }, CONFIG_DIR);
+  const profile = managed ?? unmanaged(defaultDir ? dir : DEFAULT, variable, cwd);
+  const overrides = file && !sameName(unlessFailing(() => readProfileFile(file)) ?? '', profile.name);
+  const note = `CLAUDE_CONFIG_DIR overrides ${file}. ${managed ? `This runs as ${managed.name}.` : `Unset it, or if you always export it: ccp adopt default ${shellWord(dir)}`}`;
   return { profile, origin: 'CLAUDE_CONFIG_DIR', file, note: overrides ? note : undefined };
 }
 
@@ -65,7 +67,7 @@ function byEnclosingLaunch(context: Context, enclosing: Enclosing): Selection {
 
 export function selectProfile(context: Context, name?: string): Selection {
   const { env, store, cwd } = context;
-  const nearest = (): string | undefined => regardless(() => findProfileFile(cwd));
+  const nearest = (): string | undefined => unlessFailing(() => findProfileFile(cwd));
   if (name !== undefined) return { profile: requireProfile(context, name), origin: 'argument', file: nearest() };
 
   const exported = env[CONFIG_DIR] ? byConfigDir(context, nearest()) : undefined;

@@ -1,12 +1,12 @@
 // The files in shims/: `claude`, and the wrapper for editors and the Agent SDK.
 import path from 'node:path';
-import { findClaude, LAST_SEEN_FILE, SHIM_MARK } from '../claude/binary.js';
+import { findClaude, isShim, LAST_SEEN_FILE, SHIM_MARK } from '../claude/binary.js';
 import { storePath } from '../profile/store.js';
 import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
 import { readText } from '../system/files.js';
 import { packageFile } from '../system/paths.js';
-import { isExecutable } from '../system/programs.js';
+import { findProgram, isExecutable } from '../system/programs.js';
 import { shellWord } from '../system/text.js';
 import { fillSnippet, type Shell } from './shells.js';
 
@@ -67,4 +67,9 @@ export function initScript({ store }: Context, shell: Shell): string {
       'Set CCP_HOME to another folder.',
     );
   return fillSnippet(shell.initFile, { shims: shell.quote(shims) });
+}
+
+export function shimComesFirst(context: Context): boolean {
+  const first = findProgram('claude', context);
+  return first !== undefined && isShim(first);
 }

@@ -44,3 +44,12 @@ export function toProblem(error: unknown): Problem {
   const file = dest ?? path;
   return { code, message: file ? `${cause}: ${file}` : `${cause}.`, hint: advice };
 }
+
+/** For a look whose expected failures don't matter. A bug is still thrown. */
+export function unlessFailing<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch (error) {
+    return void toProblem(error);
+  }
+}

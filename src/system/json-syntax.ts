@@ -14,6 +14,8 @@ function causeOf(text: string, { error, offset, length }: ParseError): string {
   if (token.includes('\0')) return 'UTF-16 without a byte order mark (save it as UTF-8)';
   if (/^[\s\u200b\ufeff]/.test(token)) return 'an invisible character, such as a no-break space';
   if (/^(\.\.\.|…)/.test(token)) return 'a "..." left in from an example';
+  if (token.startsWith('```')) return 'a Markdown code fence';
+  if (name === 'InvalidSymbol') return 'a word without quotes';
   if (offset >= text.trimEnd().length) return 'it ends too early';
   return name.replace(/\B[A-Z]/g, ' $&').toLowerCase();
 }

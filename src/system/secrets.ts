@@ -10,7 +10,8 @@ export function isSecretName(name: string): boolean {
 
 /** A file whose name says that it holds secrets. */
 export function isSecretFile(name: string): boolean {
-  const secret = /^(\.env(\..*|rc)?|.*\.env|\.netrc|\.npmrc|\.pgpass|id_(rsa|ecdsa|ed25519)|.*\.(key|p12|pfx))$/i;
+  const secret =
+    /^(\.env(\..*|rc)?|.*\.env|\.netrc|\.npmrc|\.pgpass|id_(rsa|ecdsa|ed25519)|.*\.(key|p12|pfx)|(credentials?|secrets?|token|client_secret.*)\.(json|ya?ml|toml|txt).*)$/i;
   return secret.test(name) && !/\.(example|sample|template)$/i.test(name);
 }
 
@@ -54,4 +55,12 @@ export function withoutUrlSecrets(text: string): string {
 export function maskKeys(text: string): string {
   const masked = text.replace(KEY_FORMATS, (key) => (key.startsWith('://') ? '://***@' : '***'));
   return masked.replace(ASSIGNMENT, (all, value: string) => (looksRandom(value) ? all.replace(value, '***') : all));
+}
+
+/** A command line with a password of any length in it, as in `PGPASSWORD=x psql` or `curl -u me:x`. */
+export function holdsPassword(command: string): boolean {
+  const assigned = [...command.matchAll(/([\w-]{3,60})(?:=|: )["']?[^\s$*"']/g)].some(([, name]) =>
+    isSecretName(name!),
+  );
+  return assigned || /\s(-u|--user) ["']?[^\s:]+:[^\s$*]/.test(command);
 }

@@ -8,8 +8,9 @@ import {
   withoutHomeExcludes,
   withoutSignIn,
 } from '../claude/settings.js';
+import { urlHoldsSecret } from '../clone/server-secrets.js';
 import { asObject, isEmpty, isObject, type JsonObject, leaves, mapValues, pick } from '../system/json.js';
-import { holdsKey, isSecretName, looksRandom } from '../system/secrets.js';
+import { holdsKey, holdsPassword, isSecretName, looksRandom } from '../system/secrets.js';
 
 export interface SettingsSecret {
   key: string;
@@ -23,6 +24,8 @@ function isSecret(keys: string[], value: unknown): value is string {
   const isDispensable = isFreeValue || keys.join('.') === 'permissions.allow';
   const looksSecret =
     holdsKey(value) ||
+    value.split(/[\s"'()]/).some(urlHoldsSecret) ||
+    holdsPassword(value) ||
     (isFreeValue &&
       (/^(Bearer|Basic) |=(Bearer|Basic)\b/.test(value) || (looksRandom(value) && /^[\w+=-]+$/.test(value))));
   return isSecretName(keys.at(-1)!) || (isDispensable && looksSecret);

@@ -2,8 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import fse from 'fs-extra';
+import { AUTHORED, SETTINGS } from '../claude/layout.js';
 import { Backup } from '../profile/backups.js';
-import { type Profile, profileId } from '../profile/profile.js';
+import type { Profile } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
 import { isDirectory, linkStat, listEntries, listNames, readText } from '../system/files.js';
@@ -26,7 +27,7 @@ export function checkDestination({ store }: Context, profile: Profile, dir: stri
   }
   const file = path.join(dir, MANIFEST);
   const text = readText(file);
-  if (text !== undefined) return parseManifest(text, file).description;
+  if (text !== undefined) return parseManifest(text || '{}', file).description;
   if (!linkStat(dir) || (isDirectory(dir) && listNames(dir).every(isRepositoryEntry))) return undefined;
   throw failure(
     'not_a_template',
@@ -43,7 +44,12 @@ function clear(dir: string, outputs: Output[], backup: Backup): Set<string> {
   const visit = (folder: string): void => {
     for (const child of listEntries(path.join(dir, folder))) {
       const entry = path.posix.join(folder, child.name);
-      if (isRepositoryEntry(entry)) continue;
+      // Other things at the top, such as a Makefile, are not an export's to remove.
+      if (
+        isRepositoryEntry(entry) ||
+        (!folder && ![SETTINGS, ...AUTHORED].includes(entry) && !folders.has(entry) && !wanted.has(entry))
+      )
+        continue;
       if (child.isDirectory() && folders.has(entry)) visit(entry);
       else if (child.isFile() && wanted.get(entry)?.bytes.equals(fs.readFileSync(path.join(dir, entry))))
         current.add(entry);
@@ -57,13 +63,8 @@ function clear(dir: string, outputs: Output[], backup: Backup): Set<string> {
 }
 
 /** Returns where the replaced files are now. The manifest comes first in `outputs`. */
-export function writeTemplate(
-  { store }: Context,
-  profile: Profile,
-  dir: string,
-  outputs: Output[],
-): string | undefined {
-  const backup = new Backup(store, profileId(profile));
+export function writeTemplate({ store }: Context, dir: string, outputs: Output[]): string | undefined {
+  const backup = new Backup(store, 'exports');
   const current = clear(dir, outputs, backup);
   for (const output of outputs) {
     const [file, mode] = [path.join(dir, output.entry), output.isExecutable ? 0o755 : 0o644];

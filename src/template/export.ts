@@ -1,9 +1,11 @@
 // Turns a profile into a template. Strict where a clone is generous, since the result goes into git.
 import fs from 'node:fs';
 import path from 'node:path';
+import { mentionsSignIn } from '../claude/account.js';
 import { isPluginEntry, isSpareSettings } from '../claude/entries.js';
 import { SETTINGS } from '../claude/layout.js';
 import { enabledIds, isLocal, readMarketplaces, sourceText, splitId, userInstalls } from '../claude/plugins.js';
+import { IGNORED_SERVER_FILES } from '../claude/policy.js';
 import { serversOf, variablesIn } from '../claude/servers.js';
 import type { Settings } from '../claude/settings.js';
 import { readSettings } from '../claude/settings-file.js';
@@ -73,7 +75,8 @@ function exportPlugins(
 
 function exportFiles(profile: Profile, translate: Translator, omissions: Omissions): Output[] {
   const apart = (entry: string): boolean => {
-    if (isSecretFile(path.basename(entry)) || isSpareSettings(entry)) return Boolean(omissions.leftOut.push(entry));
+    if (isSecretFile(path.basename(entry)) || isSpareSettings(entry) || IGNORED_SERVER_FILES.includes(entry))
+      return Boolean(omissions.leftOut.push(entry));
     if (isThirdParty(entry)) return Boolean(omissions.cannotTravel.push(entry));
     return isPluginEntry(entry) || isRepositoryEntry(entry) || entry === MANIFEST || entry === SCHEMA;
   };
@@ -98,9 +101,13 @@ function exportFiles(profile: Profile, translate: Translator, omissions: Omissio
 }
 
 function refuseKeys({ dir }: Profile, outputs: Output[], knownSecrets: string[]): void {
-  const suspects = outputs.filter(({ bytes }) => {
+  const suspects = outputs.filter(({ entry, bytes }) => {
     const text = decode(bytes);
-    return holdsKey(text) || knownSecrets.some((secret) => text.includes(secret));
+    return (
+      holdsKey(text) ||
+      (!/\/|^ccp\.json$|\.md$/.test(entry) && mentionsSignIn(text)) ||
+      knownSecrets.some((secret) => text.includes(secret))
+    );
   });
   if (suspects.length === 0) return;
   const names = suspects.map(({ entry }) =>
@@ -158,7 +165,7 @@ export function exportProfile(context: Context, profile: Profile, dir: string): 
     ({ key, value }) => value.length >= 8 && !/\s/.test(value) && (isSecretName(key) || looksRandom(value)),
   );
   refuseKeys(profile, [manifest, ...files], unique(certain.map(({ value }) => value)));
-  const backup = writeTemplate(context, profile, dir, [
+  const backup = writeTemplate(context, dir, [
     manifest,
     { entry: SCHEMA, bytes: fs.readFileSync(packageFile('templates', SCHEMA)) },
     ...files,

@@ -41,7 +41,9 @@ function explain(
 }
 
 export function parseManifest(text: string, file: string): Manifest {
-  const value = text.trim() === '' ? {} : parseWritten(text, file);
+  if (text.trim() === '')
+    throw failure('bad_template', `${file} is empty.`, 'For a template of native files alone, write {} in it.');
+  const value = parseWritten(text, file);
   refuseNewerFormat(value, file);
   if (!validate(value))
     throw explain(

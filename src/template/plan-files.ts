@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { AUTHORED, SETTINGS } from '../claude/layout.js';
 import { PLUGIN_KEYS } from '../claude/plugins.js';
-import { type Settings, signInSettings, withHomeExcludes } from '../claude/settings.js';
+import { type Settings, settingsEnv, signInSettings, withEnv, withHomeExcludes } from '../claude/settings.js';
 import { editSettings, readSettings } from '../claude/settings-file.js';
 import { walkConfiguration } from '../clone/configuration.js';
 import { entryPrefixes, isThirdParty } from '../clone/tree.js';
@@ -86,9 +86,13 @@ export function settingsAfter(
   template: Template,
   { profile, home, translate, prune }: Target,
 ): Settings {
-  // Pruning never signs a profile out, and leaves plugins to Claude's commands.
+  // Pruning never signs a profile out or takes a variable that the template needs, and leaves plugins to Claude's commands.
+  const needed = pick(settingsEnv(current), (name) => template.manifest.variables.includes(name));
   const essential = merge(
-    pick(current, (key) => PLUGIN_KEYS.includes(key)),
+    withEnv(
+      pick(current, (key) => PLUGIN_KEYS.includes(key)),
+      needed,
+    ),
     signInSettings(current),
   );
   const base = !prune ? current : profile.record ? withHomeExcludes(essential, home) : essential;

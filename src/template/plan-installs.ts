@@ -3,8 +3,9 @@ import path from 'node:path';
 import * as native from '../claude/plugin-commands.js';
 import { availablePlugins } from '../claude/plugin-contents.js';
 import { enabledIds, readMarketplaces, sourceText, splitId, userInstalls } from '../claude/plugins.js';
-import { type Servers, userServers } from '../claude/servers.js';
+import { type Server, type Servers, userServers } from '../claude/servers.js';
 import { readSettings } from '../claude/settings-file.js';
+import { withoutServerSecrets } from '../clone/server-secrets.js';
 import { installPlugin, removeMarketplace, uninstallPlugin } from '../install/plugins.js';
 import { backUpServer, putServer, removeServer, sameServer } from '../install/servers.js';
 import { failure } from '../system/failure.js';
@@ -68,7 +69,11 @@ function planPlugins({ plugins }: Manifest, dir: string): Step[] {
 /** The template's servers that the profile does not yet have as they are. */
 export function pendingServers({ mcpServers }: Manifest, { profile, translate }: Target): Servers {
   const present = userServers(profile);
-  return pick(mapValues(mcpServers, translate.server), (name, server) => !sameServer(present[name], server));
+  // A server that has its secret written out is in line with its own export.
+  const isInLine = (name: string, server: Server): boolean =>
+    name in present &&
+    [present[name]!, withoutServerSecrets(name, present[name]!, [])].some((own) => sameServer(own, server));
+  return pick(mapValues(mcpServers, translate.server), (name, server) => !isInLine(name, server));
 }
 
 function planPruning({ plugins, marketplaces, mcpServers }: Manifest, { profile }: Target): Step[] {

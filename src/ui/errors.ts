@@ -1,13 +1,19 @@
 import { type Problem, toProblem } from '../system/failure.js';
 import { dieBy } from '../system/interrupts.js';
+import { isTerminal } from '../system/terminal.js';
 import { inform, type Line, printJson, styled } from './output.js';
 
-export function problemLines({ message, hint }: Problem, label = 'ccp'): Line[] {
-  const [first = '', ...more] = message.split('\n');
-  return [
-    [styled('red', `${label}:`), ` ${first}`],
-    ...[...more, ...(hint?.split('\n') ?? [])].map((line) => `  ${line}`),
-  ];
+/** On a terminal, breaks at spaces. */
+function fitted(line: string): string[] {
+  const width = isTerminal(2) ? (process.stderr.columns || 80) - 5 : Infinity;
+  return line.length <= width
+    ? [line]
+    : line.match(new RegExp(`\\S.{0,${Math.max(20, width - 1)}}(?= |$)|\\S+`, 'gs'))!;
+}
+
+export function problemLines({ message, hint }: Problem): Line[] {
+  const [first = '', ...more] = [message, ...(hint ? [hint] : [])].flatMap((text) => text.split('\n')).flatMap(fitted);
+  return [[styled('red', 'ccp:'), ` ${first}`], ...more.map((line) => `  ${line}`)];
 }
 
 /** A command that hands over to a program keeps clear of that program's statuses, as `env` does. */

@@ -55,7 +55,7 @@ export function showReport(shown: Shown, home: string, connected: boolean): Line
     ...section('Skills', skills),
     ...section('Hooks', hooks, ({ name, plugin }) => (plugin ? `${name} (${plugin})` : name)),
     ...section('Instructions', instructions, ({ name }) =>
-      withTilde(name, home).replace(withTilde(shown.dir, home), '…'),
+      withTilde(name, home).replace(`${withTilde(shown.dir, home)}/`, ''),
     ),
   ];
   return [

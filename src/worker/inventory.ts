@@ -14,8 +14,8 @@ import { combinedSettings, type Settings } from '../claude/settings.js';
 import { type Invocation, settingSources } from '../launch/invocation.js';
 import type { Profile } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
-import { decode, readText, stat } from '../system/files.js';
-import { asObject, merge, tryParse } from '../system/json.js';
+import { readText, stat } from '../system/files.js';
+import { merge, tryParse } from '../system/json.js';
 import { unique } from '../system/text.js';
 
 export interface Inventory {
@@ -38,10 +38,7 @@ export function takeInventory(context: Context, profile: Profile, invocation: In
   const args = invocation.claude!;
   const sources = settingSources(context, profile, args);
   const given = invocation.givenSettings();
-  const settings = merge(
-    combinedSettings(profile.dir, sources, context),
-    asObject(tryParse(given && decode(given.bytes))),
-  );
+  const settings = merge(combinedSettings(profile.dir, sources, context), given?.settings ?? {});
 
   const available = availablePlugins(profile.dir, context).map((plugin) => ({
     ...plugin,

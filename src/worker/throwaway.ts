@@ -42,7 +42,7 @@ export function withThrowaway<T>(
     const notes = await buildTemporary(store, record, async (profile) => {
       if (!('manifest' in origin))
         return cloneInto(origin, profile.dir, { home, signIn: 'identity', signal }).then(() => []);
-      startEmpty(profile.dir, home);
+      startEmpty(context, profile.dir);
       const { applyWhole } = await import('../template/apply.js');
       return (await applyWhole(context, profile, origin, signal)).notes;
     });

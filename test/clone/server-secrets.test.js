@@ -12,6 +12,17 @@ test.for([
     { headers: { Authorization: 'Bearer ${S_AUTHORIZATION}', 'X-Api-Key': '${S_X_API_KEY}' } },
   ],
   [{ url: `https://h/${RANDOM}/mcp?api_key=x&v=2` }, { url: 'https://h/${S_URL_KEY}/mcp?api_key=${S_API_KEY}&v=2' }],
+  [
+    { args: ['jdbc:sqlserver://h:1433;user=sa;password=x', 'postgres://u:a/b@h/db', '-p', 'x'] },
+    {
+      args: [
+        'jdbc:sqlserver://h:1433;user=sa;password=${S_PASSWORD}',
+        'postgres://u:${S_PASSWORD_2}@h/db',
+        '-p',
+        '${S_PASSWORD}',
+      ],
+    },
+  ],
   [{ url: 'https://token@h/mcp' }, { url: 'https://${S_PASSWORD}@h/mcp' }],
   [
     { args: ['--api-key', 'x', '--token=y', '-e', 'DB=z-1', RANDOM] },

@@ -176,7 +176,7 @@ describe('settings that Claude would drop', () => {
     box.write({ 'counting/claude': counting, verdicts: '' });
     box.link('claude', box.path('counting/claude'));
     const verdictsAfterTwoLaunches = async () => {
-      for (const _launch of [1, 2]) await box.ccp('exec work -- claude -p hello');
+      for (let launch = 0; launch < 2; launch++) await box.ccp('exec work -- claude -p hello');
       return box.read('verdicts').length;
     };
     expect(await verdictsAfterTwoLaunches()).toBe(0);
@@ -231,6 +231,7 @@ describe('~/.claude does not come back in', () => {
     );
     box.write(instructions('own'), await signedIn(box, 'work'));
     const options = await layouts[layout](box);
+    expect((await requestOf(box, api, ['work'], ['--setting-sources=project'], options)).raw).not.toContain('decoy');
     for (const args of [[], ['--setting-sources', 'user,project']]) {
       const { raw, credentials } = await requestOf(box, api, ['work'], args, options);
       expect(raw).toContain('own-memory');
@@ -246,4 +247,51 @@ describe('~/.claude does not come back in', () => {
     expect(api.requests.filter(({ url }) => url.includes('messages'))).toEqual([]);
     expect(await envOf(box, ['work'], { cwd: box.home })).toMatchObject({ CCP_PROFILE: 'work' });
   });
+});
+
+describe('a launch is refused', () => {
+  test("where a program in the home directory would start a Claude with default's key", async ({ box, api }) => {
+    await signedIn(box, 'work');
+    changeSettings(box, '.claude', { env: { ANTHROPIC_API_KEY: 'key-default' } });
+    expectFailure(await box.tryCcp('exec work -- env claude -p hello', { cwd: box.home }), 125, 'home directory');
+    expect(api.requests).toEqual([]);
+  });
+
+  test("where the profile's settings lead to another directory's login", async ({ box }) => {
+    changeSettings(box, await signedIn(box, 'work'), {
+      env: { CLAUDE_SECURESTORAGE_CONFIG_DIR: await signedIn(box, 'other') },
+    });
+    expectFailure(await box.tryCcp('exec work'), 125, 'another login');
+  });
+
+  test("where the key that a profile shares has changed in its owner's settings", async ({ box, api }) => {
+    const owner = await box.create('owner');
+    changeSettings(box, owner, { env: { ANTHROPIC_API_KEY: 'old' } });
+    await box.create('work', '--from', 'owner', '--share', 'login');
+    changeSettings(box, owner, { env: { ANTHROPIC_API_KEY: 'new' } });
+    expectFailure(await box.tryCcp('exec work'), 125, 'ccp share work login --from owner');
+    await box.ccp('share work login --from owner');
+    expect((await requestOf(box, api, ['work'])).credentials).toEqual(['new']);
+  });
+
+  test("where an alias sets a profile's directory and a gateway, or a removed profile's directory", async ({ box }) => {
+    const env = { CLAUDE_CONFIG_DIR: await signedIn(box, 'work'), ANTHROPIC_BASE_URL: 'http://127.0.0.1:9' };
+    expectFailure(await box.tryCcp('exec', { env }), 125, 'ccp login work --base-url');
+    await box.ccp('remove work');
+    expectFailure(await box.tryCcp('exec', { env }), 125, 'was removed');
+    expect(await envOf(box, ['default'], { env })).not.toHaveProperty('CLAUDE_CONFIG_DIR');
+  });
+});
+
+test('a key from --settings does not follow a launch into default', async ({ box, api }) => {
+  box.write(login('token-default'), '.claude');
+  await box.create('work');
+  box.write({
+    'project/key.json': {
+      env: { ANTHROPIC_API_KEY: 'key-work' },
+      hooks: hook('ccp exec default -- claude -p inner-prompt'),
+    },
+  });
+  await box.ccp('exec work -- claude -p outer --settings key.json');
+  expect(api.requests.find(({ raw }) => raw.includes('inner-prompt')).credentials).toEqual(['token-default']);
 });

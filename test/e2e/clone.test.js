@@ -117,6 +117,8 @@ describe('a clone is signed out', () => {
         'channels/chat/.env': 'SECRET',
         'settings.json.bak': 'SECRET',
         'settings.local.json': settings,
+        'other-settings.json': settings,
+        'credentials.json.bak': 'SECRET',
       },
       '.claude',
     );

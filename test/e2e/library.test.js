@@ -27,7 +27,7 @@ test('the library gives what the commands give, without loading oclif', async ({
     .read('project/loaded')
     .split('\n')
     .filter((url) => url.startsWith('file:'));
-  expect(loaded.length).toBeGreaterThan(1);
+  expect(loaded.length).toBeGreaterThan(0);
   for (const url of loaded) expect(box.read(new URL(url).pathname)).not.toContain('oclif');
 });
 

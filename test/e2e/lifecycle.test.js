@@ -53,6 +53,7 @@ describe('remove and restore', () => {
     await claude.stop();
     await box.ccp('remove idle busy owner borrower');
     expect(await names(box)).toEqual(['default']);
+    expectFailure(await box.tryCcp('restore borrower'), 1, 'ccp restore owner');
   });
 
   test('--purge needs a yes', async ({ box }) => {

@@ -109,3 +109,18 @@ describe('a shared login', () => {
     expectFailure(await box.tryCcp('create p --share login'), 2, '--from');
   });
 });
+
+test('an interrupted sign-in changes nothing, and a gateway gets a stored login only after a yes', async ({
+  box,
+  api,
+}) => {
+  const dir = await signedIn(box, 'work');
+  expectFailure(await box.tryCcp('login work --base-url http://127.0.0.1:9'), 1, 'login token', '--yes');
+  await box.ccp('login work --base-url http://127.0.0.1:9 --key-command true');
+  const settings = box.read(dir, 'settings.json');
+  const child = box.start('ccp', ['login', 'work'], { detached: true });
+  await untilPrinted(child, 'Paste code');
+  process.kill(-child.pid, 'SIGINT');
+  expectFailure(await child.done, 1, 'did not finish');
+  expect([box.read(dir, 'settings.json'), api.credentials().includes('token-from-login')]).toEqual([settings, false]);
+});

@@ -84,6 +84,8 @@ test('an exported profile loads the same things under another home, and the fold
   expect(new Ajv({ strict: false }).validate(box.json(team, 'ccp.schema.json'), box.json(team, 'ccp.json'))).toBe(true);
   expect(await box.ccpJson(['export', 'work', team])).not.toHaveProperty('backup');
   expect(snapshot(team)).toEqual(exported);
+  const onSource = changesOf(await box.ccpJson(['apply', 'work', team, '--prune', '--dry-run']));
+  expect(onSource.join()).not.toMatch(/server notes|DB_PASSWORD/);
 
   const other = sandbox({ homeName: ODD_HOME });
   Object.assign(other.env, { USER: 'someone-else' });
@@ -122,19 +124,43 @@ describe('export', () => {
     expect([result.stderr.includes(MADE_UP_KEY), box.exists('project/out')]).toEqual([false, false]);
   });
 
+  test('leaves out passwords in URLs, rules and files that are known to hold them', async ({ box }) => {
+    const env = {
+      HOOK: 'https://example.com/hooks/1/a1B2c3D4e5F6g7H8i9J0k1SECRET',
+      API: 'https://example.com?api_key=SECRET',
+      DOCS: 'https://example.com/docs',
+    };
+    const allow = ['Bash(PGPASSWORD=SECRET psql:*)', 'Bash(curl -u me:SECRET *)', 'Bash(npm test:*)'];
+    const servers = { mcpServers: { db: { command: 'db', env: { A: 'SECRET-1' } } } };
+    box.write(
+      { 'settings.json': { env, permissions: { allow } }, 'mcp.json': servers, 'skills/a/credentials.json': 'SECRET' },
+      '.claude',
+    );
+    await box.ccp('export default out');
+    expect(JSON.stringify(snapshot(box.path('project/out')))).not.toContain('SECRET');
+    expect(box.json('project/out/settings.json')).toEqual({
+      env: { DOCS: env.DOCS },
+      permissions: { allow: allow.slice(2) },
+    });
+  });
+
   test('overwrites only a template, keeping its repository and a backup', async ({ box }) => {
-    box.write({ '.claude/CLAUDE.md': 'new', 'project/mine/notes.txt': 'mine' });
+    box.write({ '.claude/CLAUDE.md': 'new', 'project/mine/Makefile': '', 'project/mine/rules/notes.md': 'mine' });
     expectFailure(await box.tryCcp('export default mine'), 1, 'not a template');
     box.write({ 'ccp.json': { description: 'Ours' }, '.git/HEAD': 'x', 'README.md': 'x' }, 'project/mine');
     const { backup } = await box.ccpJson('export default mine');
     expect(Object.keys(snapshot(box.path('project/mine'))).sort()).toEqual([
       '.git/HEAD',
       'CLAUDE.md',
+      'Makefile',
       'README.md',
       'ccp.json',
       'ccp.schema.json',
     ]);
-    expect([box.json('project/mine/ccp.json').description, box.read(backup, 'notes.txt')]).toEqual(['Ours', 'mine']);
+    expect([box.json('project/mine/ccp.json').description, box.read(backup, 'rules/notes.md')]).toEqual([
+      'Ours',
+      'mine',
+    ]);
   });
 });
 

@@ -13,7 +13,7 @@ test('actionlint accepts the GitHub Actions workflow', async ({ box }) => {
 });
 
 test('GNU parallel runs 20 jobs from one template', async ({ box, api }) => {
-  for (const name of ['parallel', 'perl']) box.link(name, program(name));
+  for (const name of ['parallel', 'perl', 'echo', 'getconf']) box.link(name, program(name));
   const blocks = ['ccp export default ./team\n', codeBlocks(PAGE, 'sh').find((block) => block.includes('| parallel'))];
   const { code, stdout, stderr } = await followAlong(box, blocks, { env: { ANTHROPIC_API_KEY: 'exported' } });
   expect([code, stdout.match(/pong/g)?.length], stderr).toEqual([0, 20]);

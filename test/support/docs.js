@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { instructions } from './fixtures.js';
 import { furnishSample } from './main-job.js';
 import { repo } from './tools.js';
 
@@ -12,6 +13,7 @@ export function codeBlocks(page, language) {
 /** Runs lines of shell as a reader would, in the demo's home. Its input is a sign-in code, or else a prompt. */
 export function followAlong(box, blocks, options) {
   furnishSample(box);
+  box.write(instructions('my'), '.claude');
   box.write({
     '.claude-work/.credentials.json': box.read('.claude/.credentials.json').replaceAll('made-up', 'other'),
     '.claude-work/settings.json': {},
@@ -20,6 +22,6 @@ export function followAlong(box, blocks, options) {
     .join('')
     .trim()
     .split('\n')
-    .map((line) => `echo 'code#state' > ~/input; { ${line}\n} < ~/input`);
+    .map((line) => `{ ${line}\n} < <(sleep ${line.includes('ccp login') ? 1 : 0}; echo 'code#state')`);
   return box.run('bash', ['-ec', lines.join('\n')], options);
 }

@@ -3,13 +3,14 @@ import path from 'node:path';
 import pMap from 'p-map';
 import { CREDENTIALS, stateFile } from '../../claude/layout.js';
 import { readState } from '../../claude/state.js';
+import { checkOwnAccount } from '../../launch/own-account.js';
 import { changeRecord } from '../../profile/changes.js';
 import { allProfiles, type Profile } from '../../profile/profile.js';
 import type { ProfileRecord } from '../../profile/record.js';
 import { selectProfile } from '../../profile/selection.js';
 import { storePath, trashedRecords } from '../../profile/store.js';
 import type { Context } from '../../system/context.js';
-import { type Problem, toProblem } from '../../system/failure.js';
+import { type Problem, toProblem, unlessFailing } from '../../system/failure.js';
 import { isDirectory } from '../../system/files.js';
 import { mapValues } from '../../system/json.js';
 import { checkCommands } from './commands.js';
@@ -43,6 +44,11 @@ const checkState: Check = (_context, profile) => {
   return [];
 };
 
+const checkAccount: Check = (context, profile) => {
+  if (profile.record) checkOwnAccount(context, { profile, origin: 'argument' }, []);
+  return [];
+};
+
 /** Claude makes its own directories readable by all, so only ccp's are held to more. */
 const checkModes: Check = (context, profile) =>
   checkPrivate(context, [
@@ -71,22 +77,15 @@ const checkLostDirectory: Check = ({ store }, { dir, name, record }) => {
   return [fault('moved_store', message, FIX, () => changeRecord(store, record!, (now) => rehomed(now, moved)))];
 };
 
-/** The project's settings matter only to the profile that is used in it. */
-function profileUsedHere(context: Context): string | undefined {
-  try {
-    return selectProfile(context).profile.name;
-  } catch (error) {
-    return void toProblem(error);
-  }
-}
-
 export async function examine(context: Context, name?: string): Promise<Finding[]> {
   const { profiles: all, damaged } = allProfiles(context);
   const profiles = all.filter((profile) => name === undefined || profile.name === name);
-  const here = name ?? profileUsedHere(context);
+  // The project's settings matter only to the profile that is used in it.
+  const here = name ?? unlessFailing(() => selectProfile(context).profile.name);
   const checks = [
     checkState,
     checkAccepted,
+    checkAccount,
     checkHomeExcludes,
     checkIgnoredServers,
     checkPluginPaths,

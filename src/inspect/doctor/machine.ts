@@ -1,7 +1,7 @@
 // What concerns every profile: Claude itself, the shim, the environment and the home directory.
 import fs from 'node:fs';
 import { loginFingerprint } from '../../claude/account.js';
-import { isShim, OLDEST_TESTED } from '../../claude/binary.js';
+import { OLDEST_TESTED } from '../../claude/binary.js';
 import { claudeVersion } from '../../claude/native.js';
 import { homeWideFiles, policyFiles } from '../../claude/policy.js';
 import { signInVariables } from '../../claude/variables.js';
@@ -12,7 +12,7 @@ import { withScratch } from '../../profile/scratch.js';
 import { selectProfile } from '../../profile/selection.js';
 import { hasOwnSignIn } from '../../profile/sign-in.js';
 import { setUpLine } from '../../shell/shells.js';
-import { installShims, shimFiles } from '../../shell/shims.js';
+import { installShims, shimComesFirst, shimFiles } from '../../shell/shims.js';
 import type { Context } from '../../system/context.js';
 import { readText, stat } from '../../system/files.js';
 import { findProgram, isExecutable } from '../../system/programs.js';
@@ -41,8 +41,8 @@ export function checkShim(context: Context): Finding[] {
       warning('shim_stale', 'The claude shim was written for another Node or ccp.', FIX, () => installShims(context)),
     );
   }
-  const first = findProgram('claude', context);
-  if (!first || !isShim(first)) {
+  if (!shimComesFirst(context)) {
+    const first = findProgram('claude', context);
     findings.push(
       fault(
         'shim_shadowed',
@@ -105,7 +105,7 @@ export function checkLoginCopies(profiles: Profile[], only?: string): Finding[] 
     const first = holders.get(login);
     if (!first) holders.set(login, profile);
     if (!first || (only && only !== first.name && only !== profile.name)) return [];
-    const message = `${first.name} and ${profile.name} hold copies of one login. When one refreshes it, the other is signed out.`;
+    const message = `${first.name} and ${profile.name} hold copies of one login, so they are one account. When one refreshes it, the other is signed out.`;
     return [
       {
         ...fault(

@@ -3,9 +3,8 @@ import { findClaude } from '../../claude/binary.js';
 import { homeConfigDir, SETTINGS, settingsFile } from '../../claude/layout.js';
 import { IGNORED_SERVER_FILES } from '../../claude/policy.js';
 import { serversInFile, userServers } from '../../claude/servers.js';
-import { peekSettings, settingsEnv, withHomeExcludes } from '../../claude/settings.js';
+import { withHomeExcludes } from '../../claude/settings.js';
 import { editSettings, readSettings } from '../../claude/settings-file.js';
-import { isStorageVariable } from '../../claude/variables.js';
 import { flawedPlaces } from '../../claude/verdict.js';
 import { needsNoVerdict, settingsFaults } from '../../launch/accepted-settings.js';
 import { projectOverrides } from '../../launch/checks.js';
@@ -32,15 +31,9 @@ export const checkAccepted: Check = async (context, { dir, name }) => {
     return faults.map((cause) => fault('bad_settings', `Claude ignores the whole of ${cause}`, edit));
 
   const why = `${edit}. For Claude's reason: ccp exec ${name} -- claude doctor`;
-  const redirects = Object.keys(settingsEnv(peekSettings(file))).filter(isStorageVariable);
-  return [
-    ...unique(flaws ?? []).map((place) =>
-      fault('skipped_setting', `Claude skips an invalid entry at ${place} in ${file}.`, why),
-    ),
-    ...redirects.map((variable) =>
-      warning('storage_redirect', `${file} sets ${variable}, which leads Claude out of the profile.`, edit),
-    ),
-  ];
+  return unique(flaws ?? []).map((place) =>
+    fault('skipped_setting', `Claude skips an invalid entry at ${place} in ${file}.`, why),
+  );
 };
 
 export const checkHomeExcludes: Check = ({ home }, { dir, record }) => {

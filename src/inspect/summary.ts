@@ -1,0 +1,17 @@
+// Part of the library's types, so it imports nothing.
+export interface ProfileSummary {
+  name: string;
+  dir: string;
+  current: boolean;
+  /** An e-mail address or the like, "environment", or null if it is signed out. */
+  account: string | null;
+  /** For each shared part, its owner. */
+  shares: Record<string, string>;
+  plugins: number;
+  servers: number;
+  lastUse: string | null;
+  /** The number of Claude processes in it. */
+  running: number;
+  /** Why the figures could not be read. */
+  problem?: string;
+}
