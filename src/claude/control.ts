@@ -1,7 +1,7 @@
 // Asks Claude what it loaded, over the Agent SDK's control protocol. No model request is made.
 import readline from 'node:readline';
 import { failure } from '../system/failure.js';
-import { asObject, asString, type JsonObject, tryParse } from '../system/json.js';
+import { asObject, asString, type JsonObject, pick, tryParse } from '../system/json.js';
 import type { Claude } from './native.js';
 import { CREDENTIAL_HELPERS, type Settings } from './settings.js';
 
@@ -10,7 +10,7 @@ export type Ask = (subtype: string, fields?: JsonObject) => Promise<JsonObject>;
 export interface Inquiry {
   cwd: string;
   sources: readonly string[];
-  /** Variables that the settings set and that must have no effect. */
+  /** Variables that must have no effect, whoever sets them. */
   blank: string[];
   settings?: Settings;
   startServers?: boolean;
@@ -33,7 +33,10 @@ export async function inquire<T>(claude: Claude, inquiry: Inquiry, interview: (a
     ...(inquiry.startServers ? [] : ['--strict-mcp-config']),
   ];
   const child = execa(claude.program, args, {
-    env: { ...claude.env, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' },
+    env: {
+      ...pick(claude.env, (name) => !inquiry.blank.includes(name)),
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    },
     extendEnv: false,
     cwd: inquiry.cwd,
     stderr: 'ignore',

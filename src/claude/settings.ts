@@ -87,7 +87,7 @@ export function combinedSettings(
 }
 
 /** Globs that stop `~/.claude`'s instructions from loading as those of a project. */
-export function homeExcludes(home: string): string[] {
+function homeExcludes(home: string): string[] {
   const dir = withSlashes(path.join(realPath(home), '.claude')).replace(/[*[\]{}()!+@|\\]/g, '?');
   return [`${dir}/CLAUDE.md`, `${dir}/rules/**`];
 }

@@ -7,7 +7,6 @@ import { isDirectory, listNames } from '../system/files.js';
 import { isWithin, realPath } from '../system/paths.js';
 import { type Item, type Walk, walkTree } from './tree.js';
 
-export const OLD_VERSIONS = 'old plugin versions';
 /** The reason given for entries that the caller deals with itself. */
 export const TAKEN_APART = 'taken apart';
 
@@ -29,7 +28,7 @@ export function* walkConfiguration(config: ConfigDir, { history, apart, ...walk 
   const leftBehind = (entry: string, isFolder: boolean): string | undefined => {
     const kind = kindOf(entry, isFolder);
     if (kind) return history && kind === 'history' ? undefined : kind;
-    return isDead(entry) ? OLD_VERSIONS : undefined;
+    return isDead(entry) ? 'old plugin versions' : undefined;
   };
 
   // What is left behind may itself be a link, to a place that another entry reaches too.

@@ -10,9 +10,9 @@ import { syntaxOfFile } from './quoting.js';
 import type { Item } from './tree.js';
 
 /** Larger files are data, and are copied unread. */
-export const LARGEST_TEXT = 8 * MIB;
+const LARGEST_TEXT = 8 * MIB;
 
-export function asText(bytes: Buffer): string | undefined {
+function asText(bytes: Buffer): string | undefined {
   return bytes.includes(0) || !isUtf8(bytes) ? undefined : bytes.toString();
 }
 

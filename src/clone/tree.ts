@@ -1,10 +1,10 @@
 // Walks a folder for copying: links that leave it stand for their contents, and nothing loops.
 import fs from 'node:fs';
 import path from 'node:path';
-import { stat } from '../system/files.js';
+import { linkStat, stat } from '../system/files.js';
 import { isWithin, realPath, withSlashes } from '../system/paths.js';
 
-export type Oddity = 'dangling link' | 'looping link' | 'socket or pipe';
+export type Oddity = 'dangling link' | 'looping link' | 'socket or pipe' | 'non-UTF-8 name';
 
 /** `entry` is relative to the root, with slashes. `file` is where its contents really are. */
 export type Item =
@@ -50,6 +50,8 @@ export function* walkTree(
       if (only && !entry && inner !== only) continue;
       const why = leave?.(inner, child.isDirectory()) ?? hidden.get(file);
       if (why) yield { type: 'left', entry: inner, why };
+      else if (child.name.includes('\ufffd') && !linkStat(file))
+        yield { type: 'odd', entry: inner, why: 'non-UTF-8 name' };
       else if (child.isFile()) yield { type: 'file', entry: inner, file };
       else if (child.isSymbolicLink()) yield* link(file, inner);
       else if (!child.isDirectory()) yield { type: 'odd', entry: inner, why: 'socket or pipe' };

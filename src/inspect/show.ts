@@ -8,7 +8,7 @@ import { configuredServers, isBlocked, transportOf } from '../claude/servers.js'
 import { withoutCountingAsUse } from '../claude/sessions.js';
 import { combinedSettings, excludesOf, peekSettings, type Settings, settingsEnv, SOURCES } from '../claude/settings.js';
 import { readStateKeys } from '../claude/state.js';
-import { isSignInVariable, signInVariables } from '../claude/variables.js';
+import { signInVariables } from '../claude/variables.js';
 import { carriedOver } from '../launch/additions.js';
 import { projectOverrides } from '../launch/checks.js';
 import { claudeAsLaunched, claudeInScratch } from '../launch/claude-in.js';
@@ -17,7 +17,7 @@ import type { Profile } from '../profile/profile.js';
 import { withScratch } from '../profile/scratch.js';
 import type { Context } from '../system/context.js';
 import { stat } from '../system/files.js';
-import { asObject, pick } from '../system/json.js';
+import { asObject } from '../system/json.js';
 import { unique } from '../system/text.js';
 import { MINUTE } from '../system/time.js';
 import { accountLabel, shareOwners } from './list.js';
@@ -59,6 +59,13 @@ function serversInFiles(
   return [...own, ...ofPlugins];
 }
 
+/** Even with no model request Claude asks its endpoint about the account, and that must not be the project's. */
+function blankIfOverridden(context: Context, profile: Profile, sources: string[]): string[] {
+  if (projectOverrides(context, profile, sources).length === 0) return [];
+  const settings = [combinedSettings(profile.dir, sources, context), peekSettings(settingsFile(profile.dir))];
+  return unique([context.env, ...settings.map(settingsEnv)].flatMap(signInVariables));
+}
+
 export async function showProfile(
   context: Context,
   profile: Profile,
@@ -66,31 +73,19 @@ export async function showProfile(
 ): Promise<Shown> {
   const { connect = false } = options;
   const sources = allowedSources(context, profile, options.sources ?? [...SOURCES]);
+  // Claude is not let near a damaged state file.
   readStateKeys(profile, []);
-  // Even with no model request Claude asks its endpoint about the account, and that must not be the project's.
-  const isOverridden = projectOverrides(context, profile, sources).length > 0;
-  const blank = isOverridden
-    ? unique(
-        [combinedSettings(profile.dir, sources, context), peekSettings(settingsFile(profile.dir))].flatMap((settings) =>
-          signInVariables(settingsEnv(settings)),
-        ),
-      )
-    : [];
-  const look = (claude: Claude): ReturnType<typeof askLoadout> => {
-    const env = isOverridden ? pick(claude.env, (name) => !isSignInVariable(name)) : claude.env;
-    return inquire(
-      { ...claude, env },
-      {
-        cwd: context.cwd,
-        sources,
-        blank,
-        settings: excludesOf(carriedOver(profile, sources).settings),
-        startServers: connect,
-        timeLimit: 2 * MINUTE,
-      },
-      (ask) => askLoadout(ask, connect, [profile.dir, ...projectFolders(context.cwd, context.home)]),
-    );
+  const inquiry = {
+    cwd: context.cwd,
+    sources,
+    blank: blankIfOverridden(context, profile, sources),
+    settings: excludesOf(carriedOver(profile, sources).settings),
+    startServers: connect,
+    timeLimit: 2 * MINUTE,
   };
+  const folders = [profile.dir, ...projectFolders(context.cwd, context.home)];
+  const look = (claude: Claude): ReturnType<typeof askLoadout> =>
+    inquire(claude, inquiry, (ask) => askLoadout(ask, connect, folders));
   // Looking at a `default` that does not exist yet should not make it.
   const { settings, ...loadout } =
     stat(profile.dir) || profile.record

@@ -17,8 +17,8 @@ interface Question {
   file: string;
 }
 
-/** A launch works from a read-only store too, though it then remembers nothing. */
 export async function askForVerdict(context: Context, { bytes, what, claude, file }: Question): Promise<string[]> {
+  // A launch works from a read-only store too, though it then remembers nothing.
   const dir = unlessFailing(() => makeScratch(context.store)) ?? fs.mkdtempSync(path.join(os.tmpdir(), 'ccp-'));
   try {
     const scratch = claude

@@ -10,9 +10,9 @@ import { isEmpty } from '../system/json.js';
 import { isWithin } from '../system/paths.js';
 import { type Additions, carriedOver, mergedSettings } from './additions.js';
 import { checkProfileSettings, checkProject, checkSettings } from './checks.js';
-import { checkOwnAccount } from './own-account.js';
 import { type EnvironmentOptions, launchEnvironment } from './environment.js';
 import { type Invocation, isAtHome, settingSources } from './invocation.js';
+import { checkOwnAccount } from './own-account.js';
 
 export interface LaunchOptions extends Pick<EnvironmentOptions, 'keepEnv' | 'trustProject'> {
   /** Standard input and output are a terminal. */

@@ -37,7 +37,7 @@ export function isRepositoryEntry(entry: string): boolean {
   return /^(\.git[^/]*|(README|LICEN[CS]E|CHANGELOG)(\.\w+)?|\.editorconfig|\.vscode)$|(^|\/)\.DS_Store$/i.test(entry);
 }
 
-export function builtInTemplates(): string[] {
+function builtInTemplates(): string[] {
   return listNames(packageFile('templates')).filter((name) => stat(packageFile('templates', name, MANIFEST)));
 }
 

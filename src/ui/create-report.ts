@@ -11,7 +11,7 @@ function skippedText(skipped: { entry: string; why: string }[]): string {
   return unique(skipped.map(({ why }) => why))
     .map((why) => {
       const entries = skipped.filter((item) => item.why === why).map(({ entry }) => entry);
-      return `${count(entries.length, why, why.replace(/link|socket|pipe/g, '$&s'))} (${someOf(entries, 2)})`;
+      return `${count(entries.length, why, why.replace(/link|socket|pipe|name/g, '$&s'))} (${someOf(entries, 2)})`;
     })
     .join('; ');
 }

@@ -59,9 +59,8 @@ async function prepare(context: Context, selection: Selection, work: Work): Prom
   const isMended = remover === '--tools' && masks.lean;
   if (remover && !isMended && masked?.servers.length) {
     const cure = remover === '--tools' ? `add ${TOOL_SEARCH} to --tools` : `allow ${TOOL_SEARCH}`;
-    say({
-      text: `${remover} leaves out ${TOOL_SEARCH}, so every tool of ${count(masked.servers.length, 'MCP server')} goes into every request: ${cure}, or use ccp exec --no-mcp or --lean.`,
-    });
+    const effect = `every tool of ${count(masked.servers.length, 'MCP server')} goes into every request`;
+    say({ text: `${remover} leaves out ${TOOL_SEARCH}, so ${effect}: ${cure}, or use ccp exec --no-mcp or --lean.` });
   }
   launch.notes.forEach(say);
   return launch;
