@@ -21,7 +21,7 @@ const prose = (bytes) => 'Some words on how this is used, and when to prefer it.
 
 function stateOf(bytes, name) {
   const entry = (n) => [
-    `/work/project-${n}`,
+    `/projects/p${n}`,
     {
       allowedTools: [],
       mcpServers: {},

@@ -46,7 +46,8 @@ test('installed from npm pack, it does the main job, and its types check', async
 
 test('installed from a git URL, it does the main job', { timeout: 300_000 }, async ({ box, api }) => {
   box.write({ 'app/package.json': {} });
-  expect(await npm(box, ['install', await gitUrl(box)], { cwd: box.path('app') })).toMatchObject({ code: 0 });
+  const { code, stderr } = await npm(box, ['install', await gitUrl(box)], { cwd: box.path('app') });
+  expect(code, stderr).toBe(0);
   box.link('ccp', box.path('app/node_modules/.bin/ccp'));
   await expectMainJob(box, api);
 });

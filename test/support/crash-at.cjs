@@ -11,7 +11,9 @@ let steps = 0;
 function watch(module, name) {
   const original = module[name];
   module[name] = (...args) => {
-    if (++steps === Number(CRASH_AT)) process.kill(process.pid, 'SIGKILL');
+    // Compiled code is saved only on a bundle's first run, and is nothing of the user's.
+    const counts = !args.some((arg) => typeof arg === 'string' && arg.includes('.cjs.v'));
+    if (counts && ++steps === Number(CRASH_AT)) process.kill(process.pid, 'SIGKILL');
     return original(...args);
   };
 }
