@@ -1,7 +1,6 @@
 import { Flags } from '@oclif/core';
 import { createProfile } from '../lifecycle/create.js';
 import { parseParts } from '../lifecycle/parts.js';
-import type { Template } from '../template/template.js';
 import { CcpCommand, required, yesFlag } from '../ui/command.js';
 import { createReport } from '../ui/create-report.js';
 
@@ -32,7 +31,10 @@ export default class Create extends CcpCommand {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Create);
     const share = parseParts(flags.share ?? []);
-    const template = flags.template === undefined ? undefined : await this.approvedTemplate(flags.template, flags.yes);
+    const template =
+      flags.template === undefined
+        ? undefined
+        : await (await import('../ui/consent.js')).approvedTemplate(this.context, flags.template, flags.yes);
     const created = await createProfile(this.context, args.name, {
       from: flags.from,
       history: flags.history,
@@ -44,15 +46,5 @@ export default class Create extends CcpCommand {
       ...details
     } = created;
     this.report({ name, dir, signIn: record.signIn, ...details }, createReport(this.context, created));
-  }
-
-  private async approvedTemplate(typed: string, yes: boolean): Promise<Template> {
-    const [{ loadTemplate }, { consentTo }] = await Promise.all([
-      import('../template/template.js'),
-      import('../ui/consent.js'),
-    ]);
-    const template = loadTemplate(this.context, typed);
-    await consentTo(template, yes);
-    return template;
   }
 }

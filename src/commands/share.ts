@@ -1,7 +1,8 @@
 import { Flags } from '@oclif/core';
-import { parseParts, PARTS } from '../lifecycle/parts.js';
+import { parseParts } from '../lifecycle/parts.js';
 import { share } from '../lifecycle/share.js';
 import { requireManaged, requireProfile } from '../profile/profile.js';
+import { PARTS } from '../profile/record.js';
 import { CcpCommand, required, several } from '../ui/command.js';
 
 export default class Share extends CcpCommand {

@@ -1,6 +1,6 @@
-import { parseParts, PARTS } from '../lifecycle/parts.js';
+import { parseParts } from '../lifecycle/parts.js';
 import { unshare } from '../lifecycle/unshare.js';
-import type { Part } from '../profile/record.js';
+import { type Part, PARTS } from '../profile/record.js';
 import { requireManaged } from '../profile/profile.js';
 import { CcpCommand, required, several } from '../ui/command.js';
 

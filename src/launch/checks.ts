@@ -7,6 +7,7 @@ import type { Profile } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
 import { readBytes } from '../system/files.js';
+import { isEmpty } from '../system/json.js';
 import { settingsFaults } from './accepted-settings.js';
 import { isAtHome } from './invocation.js';
 
@@ -41,7 +42,7 @@ export function projectOverrides(
     .filter(({ source }) => sources.includes(source))
     .flatMap(({ file }) => {
       const project = peekSettings(file);
-      if (Object.keys(project).length === 0) return [];
+      if (isEmpty(project)) return [];
       const own = peekSettings(settingsFile(profile.dir));
       const blanked = [...signInNames(own), ...Object.keys(context.env).filter(isSignInVariable)].filter(
         (name) => valueIn(project, name) === '',

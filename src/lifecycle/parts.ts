@@ -1,10 +1,7 @@
-import { LINKABLE } from '../claude/layout.js';
-import type { Part } from '../profile/record.js';
+import { type Part, PARTS } from '../profile/record.js';
 import { usageFailure } from '../system/failure.js';
 import { didYouMean } from '../system/suggest.js';
 import { commaList, unique } from '../system/text.js';
-
-export const PARTS: Part[] = [...LINKABLE, 'login'];
 
 const INSTEAD: [asked: RegExp, instead: string][] = [
   [/^(plugins?|marketplaces?)$/, 'Install into each: ccp install-plugin all ID'],

@@ -5,7 +5,7 @@ import { sameName } from '../profile/name.js';
 import { defaultProfile, profileAt, requireManaged } from '../profile/profile.js';
 import type { ProfileRecord, TrashedRecord } from '../profile/record.js';
 import { spendReserveIfFull } from '../profile/reserve.js';
-import { trashedRecords, trashFile } from '../profile/store.js';
+import { removedRecords, trashFile } from '../profile/store.js';
 import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
 import { samePlace } from '../system/paths.js';
@@ -43,10 +43,6 @@ export function remove({ store }: Context, choose: () => ProfileRecord[]): Promi
     checkRemovable(store, records);
     return records.map((record) => moveToTrash(store, record));
   });
-}
-
-export function removedRecords(store: string): TrashedRecord[] {
-  return trashedRecords(store).records.filter(({ trashed }) => trashed.reason === 'removed');
 }
 
 export function newestRemoved(store: string, name: string): TrashedRecord | undefined {

@@ -1,10 +1,10 @@
 import path from 'node:path';
-import { COMMENT, PROFILE_FILE } from '../profile/ccprofile.js';
+import { COMMENT, PROFILE_FILE, SIZE_LIMIT, wordsIn } from '../profile/ccprofile.js';
 import { changeConfig, withStoreLock } from '../profile/changes.js';
 import { findProfile, type Profile, referenceTo } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
-import { isDirectory, KIB, linkStat, readText, stat } from '../system/files.js';
+import { isDirectory, linkStat, readText, stat } from '../system/files.js';
 import { removeTree, writeFile } from '../system/write.js';
 
 function fileHere(cwd: string): string {
@@ -17,8 +17,8 @@ function fileHere(cwd: string): string {
 /** Writes `./.ccprofile`, keeping its comments. Returns the file. */
 export function useHere(context: Context, { name }: Profile): string {
   const file = fileHere(context.cwd);
-  const old = (stat(file)?.size ?? 0) <= 4 * KIB ? readText(file) : undefined;
-  const words = old?.replace(COMMENT, '').split(/\s+/).filter(Boolean) ?? [];
+  const old = (stat(file)?.size ?? 0) <= SIZE_LIMIT ? readText(file) : undefined;
+  const words = wordsIn(old ?? '');
   if (words.join() === name) return file;
   // A link may have come with a repository and lead to any file of the user's, so it is followed only to a profile's name.
   if (linkStat(file)?.isSymbolicLink() && stat(file) && !(words.length === 1 && findProfile(context, words[0]!))) {

@@ -31,6 +31,12 @@ function isPlanted(file: string): boolean {
 
 export const COMMENT = /#[^\r\n]*/g;
 
+export const SIZE_LIMIT = 4 * KIB;
+
+export function wordsIn(text: string): string[] {
+  return text.replace(COMMENT, '').split(/\s+/).filter(Boolean);
+}
+
 /** The one word in the file, which need not be a profile's name. */
 export function readProfileFile(file: string): string {
   const bad = (fault: string, hint = 'It holds one profile name. In that folder, run: ccp use NAME'): Error =>
@@ -43,14 +49,14 @@ export function readProfileFile(file: string): string {
 
   let text: string | undefined;
   try {
-    text = readText(file, 4 * KIB);
+    text = readText(file, SIZE_LIMIT);
   } catch (error) {
     throw bad(toProblem(error).message);
   }
   if (text === undefined) throw bad(`${file} is a link that leads nowhere.`);
   if (/[\0\ufffd]/.test(text.replace(COMMENT, '')))
     throw bad(`${file} is not UTF-8, or UTF-16 with a byte order mark.`);
-  const [name, second] = text.replace(COMMENT, '').split(/\s+/).filter(Boolean);
+  const [name, second] = wordsIn(text);
   if (!name) throw bad(`${file} names no profile.`);
   if (second) throw bad(`${file} holds more than one name.`);
   return name;

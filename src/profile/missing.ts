@@ -1,7 +1,7 @@
 import { type Failure, failure } from '../system/failure.js';
 import { didYouMean } from '../system/suggest.js';
 import { DEFAULT, isName, sameName } from './name.js';
-import { liveNames, liveRecords, type Reference, trashedRecords } from './store.js';
+import { liveNames, liveRecords, type Reference, removedRecords } from './store.js';
 
 /** The error for a profile that is not there, with what became of it. */
 export function missingProfile(store: string, { name, dir }: Reference, namedBy?: string): Failure {
@@ -9,9 +9,7 @@ export function missingProfile(store: string, { name, dir }: Reference, namedBy?
   const say = (code: string, sentence: string, hint: string): Failure =>
     failure(code, opening ? `${opening} ${sentence}` : sentence.replace(/^th/, 'Th'), hint);
 
-  const removed = trashedRecords(store).records.find(
-    (record) => record.trashed.reason === 'removed' && (dir ? record.dir === dir : sameName(record.name, name)),
-  );
+  const removed = removedRecords(store).find((record) => (dir ? record.dir === dir : sameName(record.name, name)));
   if (removed) {
     const choose = namedBy ? `\nOr choose another: ccp use NAME${namedBy.includes('global') ? ' --global' : ''}` : '';
     const sentence = `the profile ${removed.name} was removed on ${removed.trashed.at.slice(0, 10)}.`;

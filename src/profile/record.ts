@@ -1,7 +1,8 @@
-import type { LINKABLE } from '../claude/layout.js';
+import { LINKABLE } from '../claude/layout.js';
 import type { ProcessMark } from '../system/processes.js';
 
-export type Part = (typeof LINKABLE)[number] | 'login';
+export const PARTS = [...LINKABLE, 'login'] as const;
+export type Part = (typeof PARTS)[number];
 
 export interface TrashMark {
   reason: 'unfinished' | 'temporary' | 'removed' | 'deleting';

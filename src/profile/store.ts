@@ -81,6 +81,11 @@ export function trashedRecords(store: string): Records<TrashedRecord> {
   return found;
 }
 
+/** Those that can be restored, newest first. */
+export function removedRecords(store: string): TrashedRecord[] {
+  return trashedRecords(store).records.filter(({ trashed }) => trashed.reason === 'removed');
+}
+
 /** Follows a profile through renames. The name is only a short cut, and is absent for `default`. */
 export interface Reference {
   name: string;

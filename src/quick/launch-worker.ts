@@ -39,11 +39,6 @@ export async function launchWorker(
   }
 
   if (name !== undefined) throw usageFailure('--template builds its own profile, so it takes no NAME.');
-  const [{ loadTemplate }, { consentTo }] = await Promise.all([
-    import('../template/template.js'),
-    import('../ui/consent.js'),
-  ]);
-  const template = loadTemplate(context, flags.template);
-  await consentTo(template, flags.yes);
-  return runFromTemplate(context, template, work);
+  const { approvedTemplate } = await import('../ui/consent.js');
+  return runFromTemplate(context, await approvedTemplate(context, flags.template, flags.yes), work);
 }

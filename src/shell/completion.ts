@@ -1,16 +1,17 @@
 // Completions for every shell, driven by oclif's manifest. No answer means that the shell offers files.
-import { LINKABLE } from '../claude/layout.js';
 import { catalogue } from '../claude/plugin-contents.js';
 import { readMarketplaces, userInstalls } from '../claude/plugins.js';
 import { userServers } from '../claude/servers.js';
 import { ALL, DEFAULT } from '../profile/name.js';
 import { findProfile, type Profile } from '../profile/profile.js';
+import { PARTS } from '../profile/record.js';
 import { selectProfile } from '../profile/selection.js';
-import { liveNames, trashedRecords } from '../profile/store.js';
+import { liveNames, removedRecords } from '../profile/store.js';
 import type { Context } from '../system/context.js';
-import { listNames, readText } from '../system/files.js';
+import { readText } from '../system/files.js';
 import { packageFile } from '../system/paths.js';
 import { unique } from '../system/text.js';
+import { builtInTemplates } from '../template/built-in.js';
 import { SHELLS } from './shells.js';
 
 interface CommandManifest {
@@ -24,7 +25,7 @@ type Values = (context: Context, profile: () => Profile) => string[];
 const profiles: Values = ({ store }) => [...liveNames(store), DEFAULT];
 const installed: Values = (_context, profile) => userInstalls(profile().dir).map(({ id }) => id);
 const servers: Values = (_context, profile) => Object.keys(userServers(profile()));
-const parts: Values = () => [...LINKABLE, 'login'];
+const parts: Values = () => [...PARTS];
 const nothing: Values = () => [];
 
 /** By `command argument`, or else by the name of an argument or a flag. */
@@ -37,12 +38,8 @@ const VALUES: Record<string, Values> = {
   part: parts,
   share: parts,
   shell: () => Object.keys(SHELLS),
-  template: () =>
-    listNames(packageFile('templates')).filter((name) =>
-      listNames(packageFile('templates', name)).includes('ccp.json'),
-    ),
-  'restore name': ({ store }) =>
-    trashedRecords(store).records.flatMap(({ name, trashed }) => (trashed.reason === 'removed' ? [name] : [])),
+  template: builtInTemplates,
+  'restore name': ({ store }) => removedRecords(store).map(({ name }) => name),
   'remove-marketplace name': (_context, profile) => readMarketplaces(profile().dir).map(({ name }) => name),
   'install-plugin id': (_context, profile) =>
     readMarketplaces(profile().dir).flatMap((market) =>

@@ -9,10 +9,11 @@ import { isStorageVariable } from '../claude/variables.js';
 import { walkTree } from '../clone/tree.js';
 import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
-import { listNames, MIB, readText, stat, tooLarge } from '../system/files.js';
+import { MIB, readText, stat, tooLarge } from '../system/files.js';
 import { asObject } from '../system/json.js';
 import { absolutePath, isWithin, packageFile, realPath } from '../system/paths.js';
 import { didYouMean } from '../system/suggest.js';
+import { builtInTemplates } from './built-in.js';
 import { MANIFEST, type Manifest, parseManifest, SCHEMA } from './manifest.js';
 
 export const SIZE_LIMIT = 512 * MIB;
@@ -35,10 +36,6 @@ export interface Template {
 /** What belongs to the repository that a template lives in, and is neither applied nor exported. */
 export function isRepositoryEntry(entry: string): boolean {
   return /^(\.git[^/]*|(README|LICEN[CS]E|CHANGELOG)(\.\w+)?|\.editorconfig|\.vscode)$|(^|\/)\.DS_Store$/i.test(entry);
-}
-
-function builtInTemplates(): string[] {
-  return listNames(packageFile('templates')).filter((name) => stat(packageFile('templates', name, MANIFEST)));
 }
 
 function listFiles(dir: string): TemplateFile[] {

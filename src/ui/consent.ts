@@ -1,5 +1,6 @@
+import type { Context } from '../system/context.js';
 import { reviewTemplate } from '../template/review.js';
-import type { Template } from '../template/template.js';
+import { loadTemplate, type Template } from '../template/template.js';
 import { table } from './layout.js';
 import { inform, styled } from './output.js';
 import { confirm } from './question.js';
@@ -14,4 +15,10 @@ export async function consentTo(template: Template, yes: boolean | undefined): P
       : [`${template.dir} has no hooks, servers, plugins or helpers.`],
   );
   await confirm('Apply this template?', yes);
+}
+
+export async function approvedTemplate(context: Context, typed: string, yes: boolean | undefined): Promise<Template> {
+  const template = loadTemplate(context, typed);
+  await consentTo(template, yes);
+  return template;
 }

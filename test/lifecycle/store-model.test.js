@@ -6,11 +6,11 @@ import { collect } from '../../src/gc/collect.ts';
 import { planGc } from '../../src/gc/plan.ts';
 import { createProfile } from '../../src/lifecycle/create.ts';
 import { rename } from '../../src/lifecycle/rename.ts';
-import { recordsToRemove, remove, removedRecords, restore } from '../../src/lifecycle/trash.ts';
+import { recordsToRemove, remove, restore } from '../../src/lifecycle/trash.ts';
 import { useGlobally } from '../../src/lifecycle/use.ts';
 import { requireProfile } from '../../src/profile/profile.ts';
 import { selectProfile } from '../../src/profile/selection.ts';
-import { liveRecords } from '../../src/profile/store.ts';
+import { liveRecords, removedRecords } from '../../src/profile/store.ts';
 import { runs, test } from '../support/test.js';
 
 const same = (a, b) => a.normalize().toLowerCase() === b.normalize().toLowerCase();
