@@ -2,7 +2,13 @@
 // Plain JavaScript, so that an old Node gets as far as this message.
 const [major, minor] = process.versions.node.split('.').map(Number);
 if (major < 20 || (major === 20 && minor < 19) || major === 21 || (major === 22 && minor < 3)) {
-  console.error(`ccp: this is Node ${process.versions.node}, and ccp needs 20.19 or later. Switch to a current one.`);
+  const reason = `this is Node ${process.versions.node}, and ccp needs 20.19 or later. Switch to a current one.`;
+  console.error(`ccp: ${reason}`);
+  const [command, ...argv] = process.argv.slice(2);
+  if ((command === 'env' || command === 'init') && !process.stdout.isTTY) {
+    const { failingScript } = require('../dist/fail-closed.cjs');
+    require('fs').writeSync(1, failingScript(command, argv, process.env, `${__dirname}/../dist/shims`, reason));
+  }
   process.exit(125);
 }
 

@@ -81,6 +81,25 @@ await bundle('src/index.ts', 'dist/index.js', {
   plugins: [plainBuiltIns],
 });
 
+await bundle('src/shell/fail-closed.ts', 'dist/fail-closed.cjs', {
+  format: 'cjs',
+  target: 'node12',
+  define: { 'import.meta.dirname': '__dirname' },
+});
+
+// The shim for where the store can't hold one.
+fs.mkdirSync('dist/shims');
+for (const [name, template, main] of [
+  ['claude', 'shim.sh', '"${0%/*}/../../bin/ccp.cjs"'],
+  ['claude.cmd', 'shim.cmd', '"%~dp0..\\..\\bin\\ccp.cjs"'],
+]) {
+  const values = { mark: 'ccp shim: written by ccp init', entry: '__shim', node: '""', store: '""', main };
+  const text = fs
+    .readFileSync(`templates/shell/${template}`, 'utf8')
+    .replace(/\{\{(\w+)\}\}/g, (_all, key) => values[key]);
+  fs.writeFileSync(`dist/shims/${name}`, name === 'claude' ? text : text.replaceAll('\n', '\r\n'), { mode: 0o755 });
+}
+
 // Where package.json tells oclif's tools to find the commands.
 fs.writeFileSync(
   'dist/commands.js',

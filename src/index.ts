@@ -99,8 +99,8 @@ export async function sdkOptions(
     ['--print', `--setting-sources=${sources.join()}`],
     context.cwd,
   );
-  const { env } = await approveLaunch(context, selection, invocation, options);
-  const { settings, env: carried } = carriedOver(selection.profile, sources);
+  const { env, facts } = await approveLaunch(context, selection, invocation, options);
+  const { settings, env: carried } = carriedOver(facts, sources);
   return {
     cwd: context.cwd,
     env: { ...env, ...carried },

@@ -1,79 +1,105 @@
-// How a config directory signs in, read from its files. No token leaves this module.
-import path from 'node:path';
-import { readText } from '../system/files.js';
+// A sign-in in words, and whether Claude itself agrees.
 import { asObject, asString, type JsonObject, tryParse } from '../system/json.js';
-import { fingerprint } from '../system/text.js';
-import { type ConfigDir, CREDENTIALS, settingsFile } from './layout.js';
-import { peekSettings, type Settings, settingsEnv, signInNames } from './settings.js';
-import { readStateKeys } from './state.js';
-import { BASE_URL, isSignInVariable } from './variables.js';
+import { type Identity, sameIdentity, shownIdentity, type StoredLogin } from './login.js';
+import { type Claude, run } from './native.js';
+import { settingsEnv } from './settings.js';
+import {
+  baseUrlVariable,
+  isSignIn,
+  KEY_HELPER,
+  type Provider,
+  providerOf,
+  replacesLogin,
+  type SignIn,
+} from './sign-in.js';
+import type { Cloud } from './variable-classes.js';
 
 export interface Account {
-  kind: 'settings' | 'subscription' | 'console';
-  /** An e-mail address, a gateway's host or the like. */
+  /** An e-mail address, a provider with its account and region, or the like. */
   label: string;
+  organization?: string;
+  /** Present where a stored login pays. */
+  identity?: Identity;
+  /** What `claude auth status` should say. */
+  status: { authMethod: string; apiProvider: string };
 }
 
-export const ACCOUNT_KEYS = ['oauthAccount', 'primaryApiKey'];
+const OAUTH_TOKEN = 'CLAUDE_CODE_OAUTH_TOKEN';
 
-function readSecretStore(dir: string): JsonObject {
-  return asObject(tryParse(readText(path.join(dir, CREDENTIALS))));
+/** For each cloud, the variables that name the account, and those that name the region. */
+const WHEREABOUTS: Record<Cloud, [account: string[], region: string[]]> = {
+  aws: [
+    ['ANTHROPIC_AWS_WORKSPACE_ID', 'AWS_PROFILE'],
+    ['AWS_REGION', 'AWS_DEFAULT_REGION'],
+  ],
+  google: [
+    ['ANTHROPIC_GOOGLE_CLOUD_PROJECT', 'GCLOUD_PROJECT', 'GOOGLE_CLOUD_PROJECT', 'ANTHROPIC_VERTEX_PROJECT_ID'],
+    ['ANTHROPIC_GOOGLE_CLOUD_LOCATION', 'CLOUD_ML_REGION'],
+  ],
+  azure: [['ANTHROPIC_FOUNDRY_RESOURCE'], []],
+};
+
+export function describeIdentity({ emailAddress, accountUuid, organizationName, organizationUuid }: Identity): string {
+  const organization = organizationName ?? organizationUuid;
+  return [emailAddress ?? accountUuid, organization && `(${organization})`].filter(Boolean).join(' ');
 }
 
-function subscription(dir: string): JsonObject {
-  return asObject(readSecretStore(dir).claudeAiOauth);
+function providerAccount({ name, cloud }: Provider, env: JsonObject): Account {
+  const first = (names: string[]): string | undefined => names.map((one) => asString(env[one])).find(Boolean);
+  const [account, region] = cloud ? WHEREABOUTS[cloud].map(first) : [];
+  return {
+    label: [name, account, region && `in ${region}`].filter(Boolean).join(' '),
+    status: { authMethod: 'third_party', apiProvider: name },
+  };
 }
 
-/** Equal for two copies of one login. */
-export function loginFingerprint(dir: string): string | undefined {
-  const { refreshToken, accessToken } = subscription(dir);
-  const token = asString(refreshToken) ?? asString(accessToken);
-  return token && fingerprint(Buffer.from(token));
+const atAnthropic = (label: string, authMethod: string): Account => ({
+  label,
+  status: { authMethod, apiProvider: 'firstParty' },
+});
+
+function keyAccount(signIn: SignIn): Account | undefined {
+  const env = settingsEnv(signIn);
+  if (env.ANTHROPIC_AUTH_TOKEN) return atAnthropic('key in settings', 'oauth_token');
+  if (env.ANTHROPIC_API_KEY) return atAnthropic('key in settings', 'api_key');
+  if (signIn[KEY_HELPER]) return atAnthropic('key command', 'api_key_helper');
+  return replacesLogin(signIn) ? atAnthropic(env[OAUTH_TOKEN] ? 'token' : 'key in settings', 'oauth_token') : undefined;
 }
 
-/** The servers and plugins that have a sign-in or a secret option in the secret store. */
-export function secretHolders(dir: string): string[] {
-  const { mcpOAuth, pluginSecrets } = readSecretStore(dir);
-  return Object.keys({ ...asObject(mcpOAuth), ...asObject(pluginSecrets) }).map((key) => key.split('|')[0]!);
+function loginAccount({ kind, identity }: StoredLogin): Account {
+  const email = identity?.emailAddress;
+  const inConsole = email ? `${email} (Console)` : undefined;
+  const account = {
+    subscription: atAnthropic(email ?? 'subscription', 'claude.ai'),
+    console: atAnthropic(inConsole ?? 'Console login', 'oauth_token'),
+    federation: atAnthropic('federation', 'oauth_token'),
+    'console key': atAnthropic(inConsole ?? 'Console key', 'api_key'),
+  }[kind];
+  return { ...account, identity, organization: identity?.organizationName ?? identity?.organizationUuid };
 }
 
-function endpointHost(settings: Settings): string | undefined {
-  return URL.parse(asString(settingsEnv(settings)[BASE_URL]) ?? '')?.host;
+/** Settings come before the stored login, as they do for Claude. Undefined if there is neither. */
+export function describeAccount(signIn: SignIn, login: StoredLogin | undefined): Account | undefined {
+  const env = settingsEnv(signIn);
+  const provider = providerOf(env);
+  const account =
+    (provider ? providerAccount(provider, env) : (keyAccount(signIn) ?? (login && loginAccount(login)))) ??
+    (isSignIn(signIn) ? atAnthropic('no key of its own', 'none') : undefined);
+  const host = URL.parse(asString(env[baseUrlVariable(provider)]) ?? '')?.host;
+  return account && host ? { ...account, label: `${account.label} at ${host}` } : account;
 }
 
-export function settingsAccount(dir: string): Account | undefined {
-  const settings = peekSettings(settingsFile(dir));
-  const names = signInNames(settings);
-  if (names.length === 0) return undefined;
-  const provider = names.map((name) => /^CLAUDE_CODE_USE_(\w+)/.exec(name)?.[1]).find(Boolean);
-  const credential = names.find((name) => name !== BASE_URL && (name === 'apiKeyHelper' || isSignInVariable(name)));
-  const how =
-    provider?.toLowerCase() ?? (credential === 'apiKeyHelper' ? 'key command' : credential && 'key in settings');
-  const host = endpointHost(settings);
-  return { kind: 'settings', label: [how ?? 'no key of its own', host].filter(Boolean).join(' at ') };
-}
-
-/** The login that Claude's own sign-in stored. `state` saves a second reading of the state file. */
-export function storedLogin(config: ConfigDir, platform: NodeJS.Platform, state?: JsonObject): Account | undefined {
-  const { oauthAccount, primaryApiKey } = state ?? readStateKeys(config, ACCOUNT_KEYS);
-  const email = asString(asObject(oauthAccount).emailAddress);
-  // macOS keeps the token in the Keychain, and Claude deletes oauthAccount when it signs out.
-  const subscribed = subscription(config.dir).accessToken ?? (platform === 'darwin' ? oauthAccount : undefined);
-  if (subscribed) return { kind: 'subscription', label: email ?? 'subscription' };
-  return primaryApiKey ? { kind: 'console', label: email ? `${email} (Console)` : 'Console key' } : undefined;
-}
-
-/** Settings come first, as they do for Claude. */
-export function readAccount(config: ConfigDir, platform: NodeJS.Platform, state?: JsonObject): Account | undefined {
-  return settingsAccount(config.dir) ?? storedLogin(config, platform, state);
-}
-
-/** Quicker than `storedLogin` in the usual case, which needs no state file. */
-export function hasStoredLogin(config: ConfigDir, platform: NodeJS.Platform): boolean {
-  return Boolean(subscription(config.dir).accessToken ?? storedLogin(config, platform));
-}
-
-/** For a file of the user's own that may be a copy of a login or of settings with a key. */
-export function mentionsSignIn(text: string): boolean {
-  return /"(claudeAiOauth|primaryApiKey|ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_OAUTH_TOKEN)"\s*:/.test(text);
+/** Who Claude says it is, if that is not `expected`. It runs no helper, and sends nothing to a model. */
+export async function disagreement(claude: Claude, expected: Account | undefined): Promise<string | undefined> {
+  const status = asObject(tryParse((await run(claude, ['auth', 'status', '--json'])).stdout));
+  const [method, provider] = [asString(status.authMethod), asString(status.apiProvider)];
+  if (!method) return undefined;
+  const identity = shownIdentity({
+    oauthAccount: { emailAddress: status.email, organizationUuid: status.orgId, organizationName: status.orgName },
+  });
+  const wanted = expected?.status ?? { authMethod: 'none', apiProvider: provider };
+  const isSameWay = provider === wanted.apiProvider && (provider !== 'firstParty' || method === wanted.authMethod);
+  if (isSameWay && (!identity || !expected?.identity || sameIdentity(identity, expected.identity))) return undefined;
+  if (method === 'none') return 'signed out';
+  return provider === 'firstParty' ? `${identity ? describeIdentity(identity) : 'signed in'} by ${method}` : provider;
 }

@@ -1,26 +1,12 @@
 // Reads a `claude` command line far enough to tell flags from their values, and a conversation from a subcommand.
-
-const words = (text: string): Set<string> => new Set(text.split(/\s+/));
-
-const TAKES_ONE = words(`--advisor --agent --agents --append-subagent-system-prompt --append-system-prompt
-  --append-system-prompt-file --autocompact --debug-file --effort --environment --fallback-model --input-format
-  --json-schema --max-budget-usd --max-thinking-tokens --max-turns --model --name -n --output-format --permission-mode
-  --permission-prompt-tool --permission-prompts --plugin-dir --plugin-url --ref --remote-control-session-name-prefix
-  --session-id --setting-sources --settings --system-prompt --system-prompt-file --system-prompt-snapshot --teammate-mode
-  --thinking`);
-const TAKES_MANY = words(`--add-dir --allowedTools --allowed-tools --betas --channels --disallowedTools
-  --disallowed-tools --file --mcp-config --tools`);
-const MAY_TAKE_ONE = words(
-  '--cloud --debug -d --from-pr --prompt-suggestions --remote-control --rc --resume -r --teleport --worktree -w',
-);
-
-const SUBCOMMANDS = words(`accept-program agents auth auto-mode doctor gateway import install mcp plugin plugins
-  project purge setup-token ultrareview update upgrade`);
-/** After any flag, these are a prompt. */
-const LEADING_SUBCOMMANDS = words('attach daemon kill logs rc remote-control respawn rm self-hosted-runner stop');
+import path from 'node:path';
+import { checkoutRoot, repositoryRoot } from '../system/git.js';
+import { unique } from '../system/text.js';
+import { classOfFlag, classOfSubcommand, comesOnlyFirst, type FlagClass } from './command-line.js';
 
 interface Option {
   name: string;
+  kind?: FlagClass;
   values: string[];
   /** Where it stands in the arguments, and how many it spans. */
   index: number;
@@ -32,42 +18,66 @@ export interface ClaudeArguments {
   options: Option[];
   /** False for a subcommand, `--version` and `--help`. */
   isConversation: boolean;
-  /** `--version`, `--help` and `update`, which use no account. */
+  /** It is a conversation, or a subcommand that leads to some. */
+  usesAccount: boolean;
+  /** `--version`, `--help` and `update`. */
   needsNoProfile: boolean;
-  /** `-p` or the SDK: Claude asks nobody anything. */
+  /** `-p`, the SDK or a background job: Claude asks nobody anything. */
   isHeadless: boolean;
+  /** The background service does the work. */
+  usesService: boolean;
+  /** Where `--settings` and `--setting-sources` can go, if anywhere. */
+  flagsAt?: number;
 }
 
-function readOption(args: string[], index: number): Option {
-  const [, name = '', attached] = /^([^=]*)(?:=(.*))?$/s.exec(args[index]!)!;
-  if (attached !== undefined) return { name, values: [attached], index, length: 1 };
+/** One option, or several for short ones that are written together, as in `-cp`. */
+function readOptions(args: string[], index: number, word = args[index]!): Option[] {
+  const [, name = '', attached] = (/^(--[^=]*)(?:=(.*))?$/s.exec(word) ?? /^(-.?)(.+)?$/s.exec(word))!;
+  const { kind, takes = '' } = classOfFlag(name) ?? {};
+  if (attached !== undefined) {
+    const isJoined = !takes && kind && !name.startsWith('--');
+    const option = { name, kind, values: isJoined ? [] : [attached], index, length: 1 };
+    return [option, ...(isJoined ? readOptions(args, index, `-${attached}`) : [])];
+  }
   const isValue = (at: number): boolean => at < args.length && !args[at]!.startsWith('-');
   let end = index + 1;
-  if (TAKES_ONE.has(name) || TAKES_MANY.has(name) || (MAY_TAKE_ONE.has(name) && isValue(end))) end++;
-  while (TAKES_MANY.has(name) && isValue(end)) end++;
-  return { name, values: args.slice(index + 1, end), index, length: end - index };
+  if (takes === '?' ? isValue(end) : takes) end++;
+  while (takes === '+' && isValue(end)) end++;
+  return [{ name, kind, values: args.slice(index + 1, end), index, length: end - index }];
 }
 
 export function parseArguments(all: string[]): ClaudeArguments {
   const options: Option[] = [];
-  let firstWord: string | undefined;
+  let firstWord = -1;
   for (let index = 0; index < all.length && all[index] !== '--'; index++) {
     if (all[index]!.startsWith('-')) {
-      options.push(readOption(all, index));
+      options.push(...readOptions(all, index));
       index += options.at(-1)!.length - 1;
-    } else firstWord ??= all[index];
+    } else if (firstWord < 0) firstWord = index;
   }
-  const has = (pattern: RegExp): boolean => options.some(({ name }) => pattern.test(name));
-  const prints = has(/^(-c?p\w*|--print)$/);
-  const isSubcommand = LEADING_SUBCOMMANDS.has(all[0] ?? '') || (!prints && SUBCOMMANDS.has(firstWord ?? ''));
-  const onlyInforms = has(/^(-[hvV]|--help|--version)$/);
+  const named = firstWord < 0 ? undefined : classOfSubcommand(all[firstWord]!, all[firstWord + 1]);
+  const prints = options.some(({ name }) => name === '-p' || name === '--print');
+  const subcommand = named && (comesOnlyFirst(all[firstWord]!) ? firstWord === 0 : !prints) ? named : undefined;
+  const has = (kind: FlagClass): boolean => options.some((option) => option.kind === kind);
+
+  const isConversation = !subcommand && !has('informs');
+  const onlyLists = subcommand === 'dispatches' && options.some(({ name }) => name === '--json');
+  const usesAccount = !has('informs') && subcommand !== 'manages' && subcommand !== 'updates' && !onlyLists;
+  const usesService = usesAccount && (has('background') || subcommand === 'dispatches' || subcommand === 'restarts');
   return {
     all,
     options,
-    isConversation: !isSubcommand && !onlyInforms,
-    needsNoProfile: (onlyInforms && options.length === all.length) || ['update', 'upgrade'].includes(all[0] ?? ''),
-    isHeadless: prints || has(/^--(input|output)-format$/),
+    isConversation,
+    usesAccount,
+    needsNoProfile: (has('informs') && options.length === all.length) || (subcommand === 'updates' && firstWord === 0),
+    isHeadless: has('headless') || usesService || !isConversation,
+    usesService,
+    flagsAt: isConversation ? 0 : usesAccount && subcommand === 'dispatches' ? firstWord + 1 : undefined,
   };
+}
+
+export function hasFlagOfClass(args: ClaudeArguments, kind: FlagClass): boolean {
+  return args.options.some((option) => option.kind === kind);
 }
 
 export function hasOption(args: ClaudeArguments, ...names: string[]): boolean {
@@ -88,7 +98,25 @@ export type Flags = Record<string, string | true>;
 
 /** Puts flags in front, as `--flag=value` so that none swallows the prompt. Each replaces the caller's, unless they add up. */
 export function withFlags(args: ClaudeArguments, flags: Flags): string[] {
-  const replaced = args.options.filter(({ name }) => name in flags && !TAKES_MANY.has(name));
-  const kept = args.all.filter((_, at) => !replaced.some(({ index, length }) => at >= index && at < index + length));
-  return [...Object.entries(flags).map(([name, value]) => (value === true ? name : `${name}=${value}`)), ...kept];
+  const replaced = args.options.filter(({ name }) => name in flags && classOfFlag(name)?.takes !== '+');
+  const added = Object.entries(flags).map(([name, value]) => (value === true ? name : `${name}=${value}`));
+  const kept = args.all.map((arg, at) =>
+    replaced.some(({ index, length }) => at >= index && at < index + length) ? [] : [arg],
+  );
+  return kept.toSpliced(args.flagsAt ?? 0, 0, added).flat();
+}
+
+/** The folder that Claude was told to take the project's settings from. */
+export function givenProjectRoot(args: ClaudeArguments | undefined): string | undefined {
+  return args && optionValue(args, '--project-config-root');
+}
+
+/** The folders whose `.claude` a launch in `cwd` may take a project's settings from. */
+export function projectRoots(args: ClaudeArguments | undefined, cwd: string): string[] {
+  const given = givenProjectRoot(args);
+  if (given) return [path.resolve(cwd, given)];
+  if (!args || !hasFlagOfClass(args, 'worktree')) return [cwd];
+  const root = repositoryRoot(cwd) ?? cwd;
+  const existing = optionValues(args, '-w', '--worktree').map((name) => path.join(root, '.claude', 'worktrees', name));
+  return unique([cwd, checkoutRoot(cwd) ?? cwd, root, ...existing]);
 }

@@ -3,7 +3,8 @@ import readline from 'node:readline';
 import { failure } from '../system/failure.js';
 import { asObject, asString, type JsonObject, pick, tryParse } from '../system/json.js';
 import type { Claude } from './native.js';
-import { CREDENTIAL_HELPERS, type Settings } from './settings.js';
+import type { Settings } from './settings.js';
+import { keysOfClass } from './settings-keys.js';
 
 export type Ask = (subtype: string, fields?: JsonObject) => Promise<JsonObject>;
 
@@ -20,7 +21,7 @@ export interface Inquiry {
 /** Left alone, Claude would run hooks and helpers, the project's too, and sweep old transcripts. */
 function inertSettings(blank: string[]): Settings {
   const emptied = (keys: string[]): JsonObject => Object.fromEntries(keys.map((key) => [key, '']));
-  const helpers = emptied([...CREDENTIAL_HELPERS, 'otelHeadersHelper', 'proxyAuthHelper']);
+  const helpers = emptied([...keysOfClass('helper'), 'otelHeadersHelper', 'proxyAuthHelper']);
   return { ...helpers, disableAllHooks: true, cleanupPeriodDays: 36500, env: emptied(blank) };
 }
 

@@ -1,4 +1,5 @@
 // What kind of thing each entry of a config directory is. Paths here are relative, with slashes.
+import { CONSOLE_FOLDER } from './layout.js';
 
 export type EntryKind =
   | 'login'
@@ -16,13 +17,15 @@ export type EntryKind =
 export const DISPOSABLE_CACHES = ['cache', 'debug', 'telemetry', 'statsig', 'mcp-needs-auth-cache.json'];
 
 const NAMED: [EntryKind, string[]][] = [
-  ['login', ['.config.json']],
+  ['login', ['.config.json', CONSOLE_FOLDER]],
   ['history', ['projects', 'history.jsonl', 'file-history', 'plans', 'tasks', 'paste-cache', 'image-cache', 'uploads']],
   ['history', ['agent-memory', 'plugins/data', 'plugins/store', 'stats-cache.json', 'usage-data', 'feedback-bundles']],
   ['caches', [...DISPOSABLE_CACHES, 'todos', 'logs']],
-  ['organization policy', ['remote-settings.json', 'policy-limits.json']],
   ['runtime files', ['sessions', 'session-env', 'shell-snapshots', 'rm-guard', 'state', 'ide', 'teams', 'jobs']],
-  ['runtime files', ['.last-cleanup', 'plugins/.last_inuse_sweep']],
+  [
+    'runtime files',
+    ['.last-cleanup', 'plugins/.last_inuse_sweep', '.last-update-result.json', '.deep-link-register-failed'],
+  ],
   ['backups', ['backups']],
   ['synced items', ['skills/synced', 'plugins/synced']],
   ['installation', ['local']],
@@ -35,6 +38,7 @@ const BY_PATTERN: [EntryKind, RegExp][] = [
   ['staging leftovers', /^plugins\/((cache|marketplaces)\/)?temp_[^/]*$|^(plugins\/)?[^/]+\.tmp\.[\da-f.]+$/],
   ['runtime files', /^daemon(?!.*\.(sh|py|[cm]?js|md)$)[^/]*$|^(plugins\/)?[^/]+\.jsonl?\.lock$/],
   ['runtime files', /^plugins\/cache\/[^/]+\/[^/]+\/[^/]+\/\.(in_use|orphaned_at)$/],
+  ['organization policy', /^(remote-settings|policy-limits)\.json/],
   ['backups', /^settings\.json[.~_-][^/]*$/],
 ];
 

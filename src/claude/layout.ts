@@ -11,6 +11,8 @@ export interface ConfigDir {
 export const SETTINGS = 'settings.json';
 export const STATE = '.claude.json';
 export const CREDENTIALS = '.credentials.json';
+/** ccp's choice for a profile's own Console login. */
+export const CONSOLE_FOLDER = 'anthropic';
 export const INSTALLED_PLUGINS = 'plugins/installed_plugins.json';
 export const KNOWN_MARKETPLACES = 'plugins/known_marketplaces.json';
 export const PLUGIN_CACHE = 'plugins/cache';

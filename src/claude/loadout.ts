@@ -5,7 +5,7 @@ import type { Ask } from './control.js';
 import { skillsIn } from './plugin-contents.js';
 import type { Settings } from './settings.js';
 
-export type Provenance = 'profile' | 'plugin' | 'project' | 'local' | 'policy' | 'account';
+export type Provenance = 'profile' | 'plugin' | 'project' | 'local' | 'policy' | 'account' | 'environment';
 
 export interface Loaded {
   name: string;
@@ -127,7 +127,10 @@ export async function askLoadout(
   const active = objects((await ask('reload_plugins')).plugins).filter(({ path }) => path !== 'builtin');
   const plugins = active.map(({ source: id, version }) => {
     const enabledIn = layers.findLast(({ settings }) => String(id) in asObject(asObject(settings).enabledPlugins));
-    return { name: String(id), from: provenanceOf(enabledIn?.source) ?? 'profile', version: asString(version) };
+    const from: Provenance = String(id).endsWith('@inline')
+      ? 'environment'
+      : (provenanceOf(enabledIn?.source) ?? 'profile');
+    return { name: String(id), from, version: asString(version) };
   });
   const hooksAreOff = layers.findLast(({ settings }) => 'disableAllHooks' in asObject(settings));
   return {

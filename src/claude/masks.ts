@@ -1,12 +1,19 @@
 // The flags, settings and variables that take things away from one conversation.
+import type { Env } from '../system/context.js';
 import { type ClaudeArguments, type Flags, hasOption, optionValues } from './arguments.js';
 import type { Settings } from './settings.js';
+import { namesOfClass } from './variable-classes.js';
 
 export const TOOL_SEARCH = 'ToolSearch';
 
 const LEAN_PROMPT = 'Answer the request directly and concisely.';
 
-export const NO_MEMORY_FILES = { CLAUDE_CODE_DISABLE_CLAUDE_MDS: '1', CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1' };
+/** No memory files, and nothing that inherited variables would add. */
+export const leanVariables = (): Env => ({
+  ...Object.fromEntries(namesOfClass('addition').map((name) => [name, undefined])),
+  CLAUDE_CODE_DISABLE_CLAUDE_MDS: '1',
+  CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+});
 
 export const NO_CONNECTORS: Settings = { disableClaudeAiConnectors: true };
 export const NO_HOOKS: Settings = { disableAllHooks: true };

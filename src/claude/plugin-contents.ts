@@ -1,8 +1,9 @@
 // What a plugin brings, read from its files so that nothing has to start.
 import path from 'node:path';
-import { listNames, readText, stat } from '../system/files.js';
-import { asArray, asObject, asString, isObject, type JsonObject, tryParse } from '../system/json.js';
+import type { Context } from '../system/context.js';
+import { listNames, peekJson, stat } from '../system/files.js';
 import { checkoutRoot } from '../system/git.js';
+import { asArray, asObject, asString, isObject, type JsonObject } from '../system/json.js';
 import { ancestors, isWithin } from '../system/paths.js';
 import { unique } from '../system/text.js';
 import { isLocal, type Marketplace, readInstalls, readMarketplaces, splitId } from './plugins.js';
@@ -20,7 +21,9 @@ export interface Plugin {
   hasSecretOptions: boolean;
 }
 
-const readObject = (...parts: string[]): JsonObject => asObject(tryParse(readText(path.join(...parts))));
+type Where = Pick<Context, 'cwd' | 'home' | 'env'>;
+
+const readObject = (...parts: string[]): JsonObject => peekJson(path.join(...parts));
 const manifestFile = (dir: string): string => path.join(dir, '.claude-plugin', 'plugin.json');
 
 /** A marketplace's entries for its plugins. */
@@ -57,13 +60,26 @@ function readPlugin(id: string, dir: string, entry: JsonObject, onByDefault: boo
   };
 }
 
-function pluginsInFolder(folder: string, marketplace: string): Plugin[] {
-  return listNames(folder)
-    .map((name) => path.join(folder, name))
+function pluginsAt(dirs: string[], marketplace: string): Plugin[] {
+  return dirs
     .filter((dir) => stat(manifestFile(dir)))
     .map((dir) =>
       readPlugin(`${asString(readObject(manifestFile(dir)).name) ?? path.basename(dir)}@${marketplace}`, dir, {}, true),
     );
+}
+
+const inside = (folder: string): string[] => listNames(folder).map((name) => path.join(folder, name));
+
+/** Each folder in the variable is a plugin, or holds some. */
+function pluginsFromEnvironment({ env, cwd }: Where): Plugin[] {
+  const dirs = (env.CLAUDE_CODE_PLUGIN_DIRS ?? '')
+    .split(path.delimiter)
+    .filter(Boolean)
+    .map((dir) => path.resolve(cwd, dir));
+  return pluginsAt(
+    dirs.flatMap((dir) => (stat(manifestFile(dir)) ? [dir] : inside(dir))),
+    'inline',
+  );
 }
 
 /** The `.claude` folders from which a project's skills and commands come. */
@@ -74,7 +90,7 @@ export function projectFolders(cwd: string, home: string): string[] {
 }
 
 /** Every plugin that a config directory could load, with those of the project in `where` if it is given. */
-export function availablePlugins(dir: string, where?: { cwd: string; home: string }): Plugin[] {
+export function availablePlugins(dir: string, where?: Where): Plugin[] {
   const markets = new Map(readMarketplaces(dir).map((market) => [market.name, { market, entries: catalogue(market) }]));
   const installs = new Map(
     readInstalls(dir)
@@ -94,8 +110,9 @@ export function availablePlugins(dir: string, where?: { cwd: string; home: strin
   const folders = [dir, ...(where ? projectFolders(where.cwd, where.home) : [])];
   return [
     ...installed,
-    ...folders.flatMap((folder) => pluginsInFolder(path.join(folder, 'skills'), 'skills-dir')),
-    ...pluginsInFolder(path.join(dir, 'plugins', 'synced'), 'synced'),
+    ...folders.flatMap((folder) => pluginsAt(inside(path.join(folder, 'skills')), 'skills-dir')),
+    ...pluginsAt(inside(path.join(dir, 'plugins', 'synced')), 'synced'),
+    ...(where ? pluginsFromEnvironment(where) : []),
   ];
 }
 

@@ -1,5 +1,7 @@
 // What reaches every profile on a machine.
 import path from 'node:path';
+import type { Context } from '../system/context.js';
+import { listNames, stat } from '../system/files.js';
 import { PROJECT_SERVERS } from './servers.js';
 
 export function policyFiles(platform: NodeJS.Platform): string[] {
@@ -11,6 +13,16 @@ export function policyFiles(platform: NodeJS.Platform): string[] {
   return ['managed-settings.json', 'managed-settings.d', 'managed-mcp.json', 'CLAUDE.md'].map((name) =>
     paths.join(dirs[platform] ?? '/etc/claude-code', name),
   );
+}
+
+/** The settings that an organization imposes on a config directory, from the machine or from its server. */
+export function policySettingsFiles(dir: string, { platform, home }: Context): string[] {
+  const [file = '', folder = ''] = policyFiles(platform);
+  const preferences = (platform === 'darwin' ? ['', path.basename(home)] : []).map((user) =>
+    path.join('/Library/Managed Preferences', user, 'com.anthropic.claudecode.plist'),
+  );
+  const dropIns = stat(folder) ? listNames(folder).map((name) => path.join(folder, name)) : [];
+  return [file, ...dropIns, ...preferences, path.join(dir, 'remote-settings.json')];
 }
 
 /** Claude looks for these in every folder above a project. */

@@ -1,7 +1,7 @@
 // MCP servers, read from files: `claude mcp list` would start them.
 import path from 'node:path';
-import { readText } from '../system/files.js';
-import { asArray, asObject, type JsonObject, mapValues, tryParse } from '../system/json.js';
+import { peekJson } from '../system/files.js';
+import { asArray, asObject, type JsonObject, mapValues } from '../system/json.js';
 import { ancestors } from '../system/paths.js';
 import type { ConfigDir } from './layout.js';
 import { projectEntry, readStateKeys } from './state.js';
@@ -17,7 +17,7 @@ export function serversOf(holder: unknown): Servers {
 }
 
 export function serversInFile(file: string): Servers {
-  return serversOf(tryParse(readText(file)));
+  return serversOf(peekJson(file));
 }
 
 export function userServers(config: ConfigDir): Servers {

@@ -1,8 +1,8 @@
 // Whether Claude runs in a directory, and when it last did.
 import fs from 'node:fs';
 import path from 'node:path';
-import { listNames, readText, stat } from '../system/files.js';
-import { asObject, asString, tryParse } from '../system/json.js';
+import { listNames, peekJson, stat } from '../system/files.js';
+import { asString } from '../system/json.js';
 import { isAlive } from '../system/processes.js';
 import { ageOf, DAY } from '../system/time.js';
 
@@ -11,7 +11,7 @@ function livePids(markers: string): number[] {
   return listNames(markers).flatMap((name) => {
     if (!/^\d+(\.json)?$/.test(name)) return [];
     const file = path.join(markers, name);
-    const { procStart, pidDomain } = asObject(tryParse(readText(file)));
+    const { procStart, pidDomain } = peekJson(file);
     const pid = parseInt(name);
     // Outside Linux procStart is a date, which ccp has nothing to compare with.
     const mark = { pid, start: asString(procStart), namespace: /pid:\[(\d+)\]/.exec(asString(pidDomain) ?? '')?.[1] };

@@ -1,9 +1,9 @@
 // Reading and writing settings where a damaged file must stop the work.
 import { failure } from '../system/failure.js';
 import { readText } from '../system/files.js';
-import { isObject, sameJson } from '../system/json.js';
+import { formatJson, isObject, sameJson } from '../system/json.js';
 import { parseWritten } from '../system/json-syntax.js';
-import { writeJson } from '../system/write.js';
+import { writeFile } from '../system/write.js';
 import { settingsFile } from './layout.js';
 import type { Settings } from './settings.js';
 
@@ -19,10 +19,15 @@ export function readSettings(dir: string): Settings {
 }
 
 /** Writes only if something changes, and calls `beforeWriting` first. */
-export function editSettings(dir: string, edit: (settings: Settings) => Settings, beforeWriting?: () => void): void {
+export function editSettings(
+  dir: string,
+  edit: (settings: Settings) => Settings,
+  beforeWriting?: () => unknown,
+  mode?: number,
+): void {
   const before = readSettings(dir);
   const after = edit(before);
   if (sameJson(before, after)) return;
   beforeWriting?.();
-  writeJson(settingsFile(dir), after);
+  writeFile(settingsFile(dir), formatJson(after), mode);
 }

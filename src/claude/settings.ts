@@ -1,26 +1,18 @@
-// Settings files: where they are, and which of their keys decide the sign-in.
+// Settings files: where they are, and what keeps a profile to its own.
 import path from 'node:path';
-import { readText } from '../system/files.js';
+import { linkStat, listNames, peekJson } from '../system/files.js';
 import { repositoryRoot } from '../system/git.js';
-import { asArray, asObject, isEmpty, type JsonObject, merge, pick, tryParse } from '../system/json.js';
-import { realPath, samePlace, withSlashes } from '../system/paths.js';
+import { asArray, asObject, asString, isEmpty, isObject, type JsonObject, merge, pick } from '../system/json.js';
+import { absolutePath, isWithin, realPath, samePlace, withSlashes } from '../system/paths.js';
 import { unique } from '../system/text.js';
 import { SETTINGS, settingsFile } from './layout.js';
-import { BASE_URL, isStorageVariable, signInVariables } from './variables.js';
+import { keysOfClass } from './settings-keys.js';
+import { isStorageVariable } from './variables.js';
 
 export type Settings = JsonObject;
 
 export const SOURCES = ['user', 'project', 'local'] as const;
 export type Source = (typeof SOURCES)[number];
-
-/** Commands that Claude runs to get a credential. */
-export const CREDENTIAL_HELPERS = ['apiKeyHelper', 'awsAuthRefresh', 'awsCredentialExport', 'gcpAuthRefresh'];
-const SIGN_IN_KEYS = [...CREDENTIAL_HELPERS, 'forceLoginMethod', 'forceLoginOrgUUID', 'forceLoginGatewayUrl'];
-
-/** Settings as Claude takes them: a file that is missing or not JSON counts as empty. */
-export function peekSettings(file: string): Settings {
-  return asObject(tryParse(readText(file)));
-}
 
 export function settingsEnv(settings: Settings): JsonObject {
   return asObject(settings.env);
@@ -31,31 +23,23 @@ export function withEnv(settings: Settings, env: JsonObject): Settings {
   return isEmpty(env) ? pick(settings, (key) => key !== 'env') : { ...settings, env };
 }
 
-/** The part of the settings that decides the account and the endpoint. */
-export function signInSettings(settings: Settings): Settings {
-  const env = settingsEnv(settings);
-  const variables = signInVariables(env);
-  const keys = pick(settings, (key, value) => SIGN_IN_KEYS.includes(key) && value !== '');
+/** Settings that would send a copy of a profile to the original's storage. */
+export function withoutStorage(settings: Settings): Settings {
   return withEnv(
-    keys,
-    pick(env, (name) => variables.includes(name)),
+    pick(settings, (key) => !keysOfClass('storage').includes(key)),
+    pick(settingsEnv(settings), (name) => !isStorageVariable(name)),
   );
 }
 
-/** The keys and variables that give a credential, a provider or an endpoint. */
-export function signInNames(settings: Settings): string[] {
-  return [...CREDENTIAL_HELPERS.filter((key) => settings[key]), ...signInVariables(settingsEnv(settings))];
+export function memorySetting(settings: Settings): Settings {
+  return pick(settings, (key) => key === 'autoMemoryDirectory');
 }
 
-/** Also leaves out variables that would send Claude to another directory's storage. */
-export function withoutSignIn(settings: Settings): Settings {
-  const env = settingsEnv(settings);
-  const variables = signInVariables(env);
-  const rest = pick(settings, (key) => !SIGN_IN_KEYS.includes(key));
-  return withEnv(
-    rest,
-    pick(env, (name) => !variables.includes(name) && !isStorageVariable(name)),
-  );
+/** The entry of `dir` that settings move Claude's memory to. */
+export function memoryEntry(settings: Settings, dir: string, home: string): string | undefined {
+  const typed = asString(settings.autoMemoryDirectory);
+  const entry = typed && path.relative(realPath(dir), realPath(absolutePath(typed, { home, cwd: dir })));
+  return entry && isWithin(dir, path.resolve(dir, entry)) ? withSlashes(entry) : undefined;
 }
 
 export interface SettingsLayer {
@@ -82,12 +66,12 @@ export function combinedSettings(
   const layers = [{ source: 'user', file: settingsFile(dir) }, ...projectLayers(where)];
   return layers
     .filter(({ source }) => sources.includes(source))
-    .map(({ file }) => peekSettings(file))
+    .map(({ file }) => peekJson(file))
     .reduce(merge, {});
 }
 
 /** Globs that stop `~/.claude`'s instructions from loading as those of a project. */
-function homeExcludes(home: string): string[] {
+function homeExcludes(home: string): [memory: string, rules: string] {
   const dir = withSlashes(path.join(realPath(home), '.claude')).replace(/[*[\]{}()!+@|\\]/g, '?');
   return [`${dir}/CLAUDE.md`, `${dir}/rules/**`];
 }
@@ -96,22 +80,38 @@ export function excludesOf(settings: Settings): Settings {
   return pick(settings, (key) => key === 'claudeMdExcludes');
 }
 
-export function withHomeExcludes(settings: Settings, home: string): Settings {
-  return merge(settings, { claudeMdExcludes: homeExcludes(home) });
-}
-
-export function withoutHomeExcludes(settings: Settings, home: string): Settings {
-  const ours: unknown[] = homeExcludes(home);
-  const claudeMdExcludes = asArray(settings.claudeMdExcludes).filter((glob) => !ours.includes(glob));
+function withExcludes(settings: Settings, claudeMdExcludes: unknown[]): Settings {
   return claudeMdExcludes.length > 0
     ? { ...settings, claudeMdExcludes }
     : pick(settings, (key) => key !== 'claudeMdExcludes');
 }
 
+/** Claude matches a rule by where its link leads, so rules that `dir` takes from `~/.claude` must not be excluded. */
+export function withHomeExcludes(settings: Settings, home: string, dir: string): Settings {
+  const [memory, rules] = homeExcludes(home);
+  const [own, homes] = [path.join(dir, 'rules'), realPath(path.join(home, '.claude', 'rules'))];
+  const isLinked = [own, ...listNames(own).map((name) => path.join(own, name))].some(
+    (file) => linkStat(file)?.isSymbolicLink() && isWithin(homes, realPath(file)),
+  );
+  const globs = unique([...asArray(settings.claudeMdExcludes), memory, rules]);
+  return withExcludes(
+    settings,
+    globs.filter((glob) => !isLinked || glob !== rules),
+  );
+}
+
+export function withoutHomeExcludes(settings: Settings, home: string): Settings {
+  const ours: unknown[] = homeExcludes(home);
+  return withExcludes(
+    settings,
+    asArray(settings.claudeMdExcludes).filter((glob) => !ours.includes(glob)),
+  );
+}
+
 /** Whether settings hold only what `create` and `login` write, which Claude is known to accept. */
 export function holdsOnlyOurKeys(settings: Settings): boolean {
   const { claudeMdExcludes = [], apiKeyHelper = '', env = {}, ...rest } = settings;
-  const { [BASE_URL]: url = '', ...otherVariables } = asObject(env);
-  const shaped = Array.isArray(claudeMdExcludes) && env === asObject(env) && isEmpty({ ...rest, ...otherVariables });
-  return shaped && [apiKeyHelper, url, ...asArray(claudeMdExcludes)].every((value) => typeof value === 'string');
+  const isShaped = Array.isArray(claudeMdExcludes) && isObject(env) && isEmpty(rest);
+  const values = [apiKeyHelper, ...asArray(claudeMdExcludes), ...Object.values(asObject(env))];
+  return isShaped && values.every((value) => typeof value === 'string');
 }

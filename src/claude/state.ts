@@ -1,8 +1,7 @@
-// `.claude.json`: identity, MCP servers and per-project entries. Claude rewrites it constantly, so
-// ccp only ever writes a new one, into a profile that is still being built.
+// `.claude.json`: identity, MCP servers and per-project entries. Claude rewrites it constantly.
 import path from 'node:path';
 import { failure } from '../system/failure.js';
-import { decode, KIB, MIB, readBytes } from '../system/files.js';
+import { decode, KIB, MIB, readBytes, readEnds } from '../system/files.js';
 import { checkoutRoot, repositoryRoot } from '../system/git.js';
 import { asObject, isObject, type JsonObject, pick, tryParse } from '../system/json.js';
 import { ancestors, isWithin, withSlashes } from '../system/paths.js';
@@ -28,15 +27,18 @@ export function readState(config: ConfigDir): JsonObject {
 }
 
 /** In the layout that Claude writes, top-level keys and only they are indented by two spaces. */
-function cutOut(bytes: Buffer, keys: string[]): unknown {
-  const end = bytes.lastIndexOf('\n}');
-  if (bytes.toString('latin1', 0, 5) !== '{\n  "' || end < bytes.length - 3) return undefined;
-  const members: string[] = [];
-  for (let start = 1, next: number; start > 0; start = next) {
-    next = bytes.indexOf('\n  "', start + 1);
-    const key = bytes.toString('latin1', start + 4, bytes.indexOf('"', start + 4));
-    if (keys.includes(key)) members.push(bytes.toString('utf8', start, next < 0 ? end : next - 1));
-  }
+function cutOut(pieces: Buffer[], keys: string[]): unknown {
+  const last = pieces.at(-1)!;
+  const end = last.lastIndexOf('\n}');
+  if (pieces[0]!.toString('latin1', 0, 5) !== '{\n  "' || end < last.length - 3) return undefined;
+  const members = keys.flatMap((key) =>
+    pieces.flatMap((bytes) => {
+      const start = bytes.indexOf(`\n  "${key}":`);
+      const next = start < 0 ? -1 : bytes.indexOf('\n  "', start + 1);
+      if (next >= 0) return [bytes.toString('utf8', start, next - 1)];
+      return start >= 0 && bytes === last ? [bytes.toString('utf8', start, end)] : [];
+    }),
+  );
   return tryParse(`{${members.join(',')}}`);
 }
 
@@ -44,8 +46,18 @@ function cutOut(bytes: Buffer, keys: string[]): unknown {
 export function readStateKeys(config: ConfigDir, keys: string[]): JsonObject {
   const bytes = readBytes(stateFile(config), LIMIT, { borrow: true });
   if (!bytes) return {};
-  const found = bytes.length > 8 * KIB ? cutOut(bytes, keys) : undefined;
+  const found = bytes.length > 8 * KIB ? cutOut([bytes], keys) : undefined;
   return isObject(found) ? found : pick(parse(bytes, config), (key) => keys.includes(key));
+}
+
+/**
+ * For a launch, which has no time for megabytes. Those are `projects`, so short keys lie near one end of the file.
+ * The rest is read only if a key that is `expected` is not among them.
+ */
+export function glanceAtState(config: ConfigDir, keys: string[], expected?: string): JsonObject {
+  const ends = readEnds(stateFile(config), 64 * KIB);
+  const found = ends && cutOut(ends, keys);
+  return isObject(found) && (!expected || expected in found) ? found : readStateKeys(config, keys);
 }
 
 /** Claude files a project under its repository's main checkout. */

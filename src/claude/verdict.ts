@@ -8,7 +8,8 @@ import { settingsFile } from './layout.js';
 import { awayFromProjects, type Claude, run } from './native.js';
 import { type Settings, settingsEnv } from './settings.js';
 import { parseSettings } from './settings-file.js';
-import { isSignInVariable, isStorageVariable } from './variables.js';
+import { signInVariables } from './sign-in.js';
+import { isStorageVariable } from './variables.js';
 
 export interface Verdict {
   /** Why Claude would ignore the file. */
@@ -27,7 +28,8 @@ function offer(scratch: Claude, bytes: Buffer): Claude {
 }
 
 async function askForFaults(scratch: Claude, bytes: Buffer, settings: Settings): Promise<string[]> {
-  const blank = Object.keys(settingsEnv(settings)).filter((name) => isSignInVariable(name) || isStorageVariable(name));
+  const env = settingsEnv(settings);
+  const blank = [...signInVariables(env), ...Object.keys(env).filter(isStorageVariable)];
   const inquiry = { cwd: awayFromProjects(scratch), sources: ['user'], blank, timeLimit: 8000 };
   const { errors } = await inquire(offer(scratch, bytes), inquiry, (ask) => ask('get_settings'));
   return asArray(errors)

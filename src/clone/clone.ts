@@ -1,26 +1,26 @@
 // Fills a new directory so that it behaves like its source, offline and after the source is gone. The source is only read.
 import path from 'node:path';
-import { mentionsSignIn, secretHolders } from '../claude/account.js';
 import { isMadeAgain, isMemory, isPluginEntry, isSpareSettings, kindOf } from '../claude/entries.js';
 import { type ConfigDir, SETTINGS, settingsFile, STATE } from '../claude/layout.js';
+import { mentionsSignIn, secretHolders } from '../claude/login.js';
 import { availablePlugins } from '../claude/plugin-contents.js';
 import { mapRegistryPaths, ownEntry, readRegistry, REGISTRIES, userInstalls } from '../claude/plugins.js';
 import { serversOf } from '../claude/servers.js';
 import {
+  memoryEntry,
+  memorySetting,
   type Settings,
   settingsEnv,
-  signInNames,
-  signInSettings,
-  withHomeExcludes,
   withoutHomeExcludes,
-  withoutSignIn,
+  withoutStorage,
 } from '../claude/settings.js';
 import { readSettings } from '../claude/settings-file.js';
+import { namesIn, signInOf, withoutSignIn, withStateEnv } from '../claude/sign-in.js';
 import { readState } from '../claude/state.js';
 import { copyState } from '../claude/state-copy.js';
 import { rewriteServer, rewriteSettings } from '../claude/texts.js';
 import { decode } from '../system/files.js';
-import { formatJson, isEmpty, isObject, leaves, merge, tryParse } from '../system/json.js';
+import { formatJson, isEmpty, isObject, type JsonObject, leaves, merge, tryParse } from '../system/json.js';
 import { isWithin } from '../system/paths.js';
 import { isSecretFile, isSecretName } from '../system/secrets.js';
 import { unique } from '../system/text.js';
@@ -34,6 +34,8 @@ import { entryPrefixes, isThirdParty, type Item, type Oddity } from './tree.js';
 export interface CloneOptions {
   home: string;
   history?: boolean;
+  /** Adds what ccp itself keeps in the new profile's settings. */
+  finishSettings: (settings: Settings) => Settings;
   /** Keep the settings that sign in. `identity` also keeps a Console key and trust, for throwaway clones. */
   signIn?: 'settings' | 'identity';
   /** Entries that will be links instead. */
@@ -81,11 +83,19 @@ class Clone {
     const { source, dir, options } = this;
     // Whatever is damaged is found before the long part.
     const original = readSettings(source.dir);
-    const servers = this.writeState();
-    writeJson(settingsFile(dir), withHomeExcludes(this.copySettings(SETTINGS, original), options.home));
+    const state = readState(source);
+    const signIn = signInOf(withStateEnv(original, state));
+    const servers = this.writeState(state);
+    writeJson(settingsFile(dir), options.finishSettings(this.copySettings(SETTINGS, original, signIn)));
 
     const apart = (entry: string): boolean => REGISTRIES.includes(entry) || Boolean(options.without?.includes(entry));
-    const items = walkConfiguration(source, { history: options.history, apart, keepLinks: true, destination: dir });
+    const items = walkConfiguration(source, {
+      home: options.home,
+      history: options.history,
+      apart,
+      keepLinks: true,
+      destination: dir,
+    });
     const keepsTime = options.history ? isHistory : undefined;
     const { files, omitted } = await copyItems(items, dir, {
       editorFor: (entry) => this.editorFor(entry),
@@ -99,7 +109,7 @@ class Clone {
       files,
       plugins: userInstalls(dir).length,
       servers,
-      left: [...leftKinds(omitted), ...(options.signIn ? [] : signInNames(original))],
+      left: [...leftKinds(omitted), ...(options.signIn ? [] : namesIn(signIn))],
       skipped: omitted.flatMap((item) => (item.type === 'odd' ? [{ entry: item.entry, why: item.why }] : [])),
       secrets: unique(this.secrets),
       needSignIn: options.signIn ? [] : unique([...secretHolders(source.dir), ...withSecretOptions]),
@@ -111,8 +121,13 @@ class Clone {
     if (this.mentionsSource([value].flat().join('\n'))) this.pointAtSource.push(place);
   }
 
-  private copySettings(entry: string, original: Settings): Settings {
-    const kept = withoutSignIn(withoutHomeExcludes(original, this.options.home));
+  private copySettings(entry: string, original: Settings, signIn = signInOf(original)): Settings {
+    const { home, history } = this.options;
+    const hasOwnMemory = history && memoryEntry(original, this.source.dir, home);
+    const kept = {
+      ...withoutStorage(withoutSignIn(withoutHomeExcludes(original, home), signIn)),
+      ...(hasOwnMemory && memorySetting(original)),
+    };
     this.secrets.push(
       ...Object.keys(settingsEnv(kept))
         .filter(isSecretName)
@@ -124,13 +139,13 @@ class Clone {
         this.noteMentions(`${entry}: ${key}`, JSON.stringify(value).replaceAll('\\"', '"'));
     }
     // A shared sign-in stays the source's, key helper and all.
-    return merge(rewriteSettings(kept, this.rebase, this.twin), this.options.signIn ? signInSettings(original) : {});
+    return merge(rewriteSettings(kept, this.rebase, this.twin), this.options.signIn ? signIn : {});
   }
 
   /** Returns the number of user-scope servers. */
-  private writeState(): number {
+  private writeState(original: JsonObject): number {
     const secrets: ServerSecret[] = [];
-    const state = copyState(readState(this.source), {
+    const state = copyState(original, {
       projects: Boolean(this.options.history) || this.options.signIn === 'identity',
       identity: this.options.signIn === 'identity',
       mapServer: (server, name) => {

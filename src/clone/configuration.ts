@@ -3,7 +3,8 @@ import path from 'node:path';
 import { CLAUDE_FOLDERS, isPluginVersion, kindOf } from '../claude/entries.js';
 import { type ConfigDir, SETTINGS, settingsFile, stateFile } from '../claude/layout.js';
 import { ownEntry, readInstalls } from '../claude/plugins.js';
-import { isDirectory, listNames } from '../system/files.js';
+import { memoryEntry } from '../claude/settings.js';
+import { isDirectory, listNames, peekJson } from '../system/files.js';
 import { isWithin, realPath } from '../system/paths.js';
 import { type Item, type Walk, walkTree } from './tree.js';
 
@@ -11,6 +12,7 @@ import { type Item, type Walk, walkTree } from './tree.js';
 export const TAKEN_APART = 'taken apart';
 
 export interface Scope extends Pick<Walk, 'keepLinks' | 'only' | 'destination'> {
+  home: string;
   history?: boolean;
   /** More entries to leave to the caller. settings.json always is. */
   apart?: (entry: string) => boolean;
@@ -21,12 +23,13 @@ export function isDeadVersion(dir: string): (entry: string) => boolean {
   return (entry) => isPluginVersion(entry) && !installed.some((live) => `${live}/`.startsWith(`${entry}/`));
 }
 
-export function* walkConfiguration(config: ConfigDir, { history, apart, ...walk }: Scope = {}): Generator<Item> {
+export function* walkConfiguration(config: ConfigDir, { home, history, apart, ...walk }: Scope): Generator<Item> {
   const { dir } = config;
   if (!isDirectory(dir)) return;
   const isDead = isDeadVersion(dir);
+  const memory = memoryEntry(peekJson(settingsFile(dir)), dir, home);
   const leftBehind = (entry: string, isFolder: boolean): string | undefined => {
-    const kind = kindOf(entry, isFolder);
+    const kind = entry === memory ? 'history' : kindOf(entry, isFolder);
     if (kind) return history && kind === 'history' ? undefined : kind;
     return isDead(entry) ? 'old plugin versions' : undefined;
   };

@@ -1,4 +1,5 @@
 import { Flags } from '@oclif/core';
+import { accountText } from '../inspect/accounts.js';
 import { listProfiles } from '../inspect/list.js';
 import type { ProfileSummary } from '../inspect/summary.js';
 import { trashedRecords } from '../profile/store.js';
@@ -8,7 +9,9 @@ import { problemLines } from '../ui/errors.js';
 import { table } from '../ui/layout.js';
 import { inform, type Span, styled } from '../ui/output.js';
 
-function row({ name, current, account, shares, plugins, servers, lastUse, running, problem }: ProfileSummary): Span[] {
+function row(summary: ProfileSummary): Span[] {
+  const { name, current, shares, plugins, servers, lastUse, running, problem } = summary;
+  const account = accountText(summary);
   const owner = shares.login ? ` (${shares.login}'s login)` : '';
   return [
     current ? styled('green', `* ${name}`) : `  ${name}`,

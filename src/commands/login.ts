@@ -1,32 +1,73 @@
 import { Flags } from '@oclif/core';
-import { accountLabel } from '../inspect/list.js';
-import { login } from '../lifecycle/login.js';
+import { accountSummary, accountText, profilesOnSameAccount } from '../inspect/accounts.js';
+import { acceptAccount, checkOwnsLogin, login } from '../lifecycle/login.js';
 import { requireProfile } from '../profile/profile.js';
+import { readSignIn } from '../profile/sign-in.js';
 import { withTilde } from '../system/paths.js';
+import { someOf } from '../system/text.js';
 import { CcpCommand, required, yesFlag } from '../ui/command.js';
-import { confirm } from '../ui/question.js';
+import { askSecret, confirm } from '../ui/question.js';
+
+const KINDS = ['token', 'key-command', 'bedrock', 'vertex', 'foundry'];
+const DETAILS = ['base-url', 'region', 'header'];
+const otherKinds = (kind: string): string[] => KINDS.filter((other) => other !== kind);
 
 export default class Login extends CcpCommand {
   static override summary = 'Sign a profile in';
-  static override description = "With no flag, runs Claude's own sign-in, which gets whatever follows --.";
+  static override description =
+    "With no flag, runs Claude's own sign-in, which gets whatever follows --. A new kind of sign-in replaces the old one whole.";
   static override usage = [
     'login NAME [-- CLAUDE_ARGS...]',
-    'login NAME [--key-command COMMAND] [--base-url URL]',
-    'login NAME --from-env',
+    'login NAME --token',
+    'login NAME [--key-command COMMAND] [--base-url URL] [--header HEADER...]',
+    'login NAME --bedrock AWS_PROFILE | --vertex PROJECT [--region REGION]',
+    'login NAME --foundry RESOURCE | --from-env | --accept',
   ];
   static override examples = [
     'ccp login work',
     'ccp login work -- --sso',
+    'ccp login cron --token < token.txt',
     "ccp login client --key-command 'pass show client' --base-url https://llm.example.com",
+    'ccp login acme --bedrock acme-prod --region eu-west-1',
     'ccp login ci --from-env',
   ];
   static override args = { name: required('The profile') };
   static override flags = {
-    'key-command': Flags.string({ helpValue: 'COMMAND', summary: 'Get an API key from this command' }),
+    token: Flags.boolean({
+      exclusive: otherKinds('token'),
+      summary: 'Read a token from claude setup-token, at a hidden prompt or on standard input',
+    }),
+    'key-command': Flags.string({
+      exclusive: otherKinds('key-command'),
+      helpValue: 'COMMAND',
+      summary: 'Get an API key from this command',
+    }),
+    bedrock: Flags.string({
+      exclusive: otherKinds('bedrock'),
+      helpValue: 'AWS_PROFILE',
+      summary: 'Use Amazon Bedrock as this AWS profile',
+    }),
+    vertex: Flags.string({
+      exclusive: otherKinds('vertex'),
+      helpValue: 'PROJECT',
+      summary: 'Use Vertex AI in this Google Cloud project',
+    }),
+    foundry: Flags.string({ helpValue: 'RESOURCE', summary: 'Use this Microsoft Foundry resource' }),
+    region: Flags.string({ helpValue: 'REGION', summary: 'The region, for Bedrock or Vertex AI' }),
     'base-url': Flags.string({ helpValue: 'URL', summary: 'Send requests to this gateway' }),
+    header: Flags.string({
+      helpValue: "'NAME: VALUE'",
+      multiple: true,
+      multipleNonGreedy: true,
+      summary: 'Send this header with each request',
+    }),
     'from-env': Flags.boolean({
-      exclusive: ['key-command', 'base-url'],
+      exclusive: [...KINDS, ...DETAILS],
       summary: "Use the credentials in the caller's environment",
+    }),
+    accept: Flags.boolean({
+      exclusive: [...KINDS, ...DETAILS, 'from-env'],
+      summary: 'Keep the account that is signed in now, though it has changed',
     }),
     yes: yesFlag,
   };
@@ -35,19 +76,31 @@ export default class Login extends CcpCommand {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Login);
     const { context } = this;
-    const options = {
-      keyCommand: flags['key-command'],
-      baseUrl: flags['base-url'],
-      fromEnv: flags['from-env'],
-      claudeArgs: this.passedOn,
-      ask: (question: string) => confirm(question, flags.yes),
-    };
-    const backup = await login(context, requireProfile(context, args.name), options);
     const profile = requireProfile(context, args.name);
-    const account = accountLabel(context, profile);
-    this.report({ name: profile.name, account, backup }, [
-      `${profile.name} now signs in with: ${account ?? 'nothing'}`,
-      ...(backup ? [`Its earlier settings are in ${withTilde(backup, context.home)}`] : []),
+    if (!flags.accept) checkOwnsLogin(context, profile);
+    const backup = flags.accept
+      ? void (await acceptAccount(context, profile))
+      : await login(context, profile, {
+          token: flags.token ? await askSecret('Token from claude setup-token') : undefined,
+          keyCommand: flags['key-command'],
+          bedrock: flags.bedrock,
+          vertex: flags.vertex,
+          foundry: flags.foundry,
+          region: flags.region,
+          baseUrl: flags['base-url'],
+          headers: flags.header,
+          fromEnv: flags['from-env'],
+          claudeArgs: this.passedOn,
+          ask: (question) => confirm(question, flags.yes),
+        });
+
+    const signedIn = requireProfile(context, args.name);
+    const summary = accountSummary(context, readSignIn(context, signedIn));
+    const sameAccount = profilesOnSameAccount(context, signedIn);
+    this.report({ name: profile.name, ...summary, sameAccount, backup }, [
+      `${profile.name} now signs in with: ${accountText(summary) ?? 'nothing'}`,
+      ...(sameAccount.length > 0 ? [`Also on this account: ${someOf(sameAccount, 10)}`] : []),
+      ...(backup ? [`Its earlier sign-in is in ${withTilde(backup, context.home)}`] : []),
     ]);
   }
 }

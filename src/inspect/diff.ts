@@ -3,27 +3,30 @@ import fs from 'node:fs';
 import { isPluginEntry, isSpareSettings } from '../claude/entries.js';
 import {
   enabledIds,
+  needsInstall,
+  PLUGIN_KEYS,
   readMarketplaces,
   sourceText,
   userInstalls,
-  PLUGIN_KEYS,
-  needsInstall,
 } from '../claude/plugins.js';
 import { userServers } from '../claude/servers.js';
-import { type Settings, signInSettings, withoutHomeExcludes, withoutSignIn } from '../claude/settings.js';
+import type { Settings } from '../claude/settings.js';
 import { readSettings } from '../claude/settings-file.js';
+import { withoutSignIn } from '../claude/sign-in.js';
 import { type Rewrite, rewriteServer, rewriteSettings } from '../claude/texts.js';
 import { walkConfiguration } from '../clone/configuration.js';
 import { rewriteBytes } from '../clone/copy.js';
 import { referenceReplacer } from '../clone/references.js';
 import { sameServer } from '../install/servers.js';
+import { withoutOwnSettings } from '../profile/own-settings.js';
 import { type Profile, requireDirectory } from '../profile/profile.js';
+import { accountOf, readSignIn, signInAt } from '../profile/sign-in.js';
 import type { Context } from '../system/context.js';
 import { decode } from '../system/files.js';
 import { asArray, asObject, canonical, isObject, leaves, pick, sameJson, tryParse } from '../system/json.js';
 import { holdsKey, isSecretName, withoutUrlSecrets } from '../system/secrets.js';
 import { count, unique } from '../system/text.js';
-import { accountLabel } from './list.js';
+import { accountSummary } from './accounts.js';
 
 export interface Difference {
   kind: 'sign-in' | 'setting' | 'marketplace' | 'plugin' | 'server' | 'file';
@@ -79,14 +82,23 @@ export function diffProfiles(context: Context, a: Profile, b: Profile): Differen
   const mark = referenceReplacer(home, [requireDirectory(a).dir, requireDirectory(b).dir], () => '<profile>');
   const neutral: Rewrite = (text, syntax) => mark(text, syntax).replaceAll('(/<profile>', '(<profile>');
   const neutralSettings = (settings: Settings): Settings =>
-    rewriteSettings(withoutSignIn(withoutHomeExcludes(settings, home)), neutral);
+    rewriteSettings(withoutSignIn(withoutOwnSettings(settings, home)), neutral);
   const both = <T>(read: (profile: Profile) => Iterable<readonly [string, T]>): [Map<string, T>, Map<string, T>] => [
     new Map(read(a)),
     new Map(read(b)),
   ];
 
-  const signIns = both((profile) => [['account', accountLabel(context, profile) ?? 'signed out']]);
-  const signInKeys = both(({ dir }) => leaves(rewriteSettings(signInSettings(readSettings(dir)), neutral)));
+  const signIns = both((profile) => {
+    const { label = accountSummary(context, readSignIn(context, profile)).account ?? 'signed out', identity } =
+      accountOf(readSignIn(context, profile)) ?? {};
+    const { organizationName, organizationUuid } = identity ?? {};
+    const organization =
+      organizationName && organizationUuid
+        ? `${organizationName} (${organizationUuid})`
+        : (organizationName ?? organizationUuid);
+    return [['account', label] as const, ...(organization ? [['organization', organization] as const] : [])];
+  });
+  const signInKeys = both((profile) => leaves(rewriteSettings(signInAt(profile), neutral)));
   const settings = both(({ dir }) => {
     const all = neutralSettings(readSettings(dir));
     const installed = userInstalls(dir).map(({ id }) => id);
@@ -104,7 +116,7 @@ export function diffProfiles(context: Context, a: Profile, b: Profile): Differen
     Object.entries(userServers(profile)).map(([name, server]) => [name, rewriteServer(server, neutral)]),
   );
   const files = both((profile) =>
-    [...walkConfiguration(profile, { apart: isPluginEntry })].flatMap((item) =>
+    [...walkConfiguration(profile, { home, apart: isPluginEntry })].flatMap((item) =>
       item.type === 'file' ? [[item.entry, item.file] as const] : [],
     ),
   );

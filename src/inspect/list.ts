@@ -1,22 +1,15 @@
-import { ACCOUNT_KEYS, readAccount, settingsAccount, storedLogin } from '../claude/account.js';
 import { userInstalls } from '../claude/plugins.js';
 import { serversOf } from '../claude/servers.js';
 import { lastUse, runningPids } from '../claude/sessions.js';
 import { readStateKeys } from '../claude/state.js';
 import { allProfiles, ownerName, type Profile, requireDirectory } from '../profile/profile.js';
 import { selectProfile } from '../profile/selection.js';
-import { loginHolder } from '../profile/sign-in.js';
+import { readSignIn, SIGN_IN_STATE_KEYS } from '../profile/sign-in.js';
 import type { Context } from '../system/context.js';
 import { type Problem, toProblem } from '../system/failure.js';
-import { type JsonObject, mapValues } from '../system/json.js';
+import { mapValues } from '../system/json.js';
+import { accountSummary } from './accounts.js';
 import type { ProfileSummary } from './summary.js';
-
-export function accountLabel({ platform }: Context, profile: Profile, state?: JsonObject): string | null {
-  const account = profile.record?.shares?.login
-    ? (settingsAccount(profile.dir) ?? storedLogin(loginHolder(profile), platform))
-    : readAccount(profile, platform, state);
-  return account?.label ?? (profile.record?.signIn === 'environment' ? 'environment' : null);
-}
 
 export function shareOwners(context: Context, { record }: Profile): Record<string, string> {
   return mapValues(record?.shares ?? {}, (dir) => ownerName(context, dir));
@@ -29,6 +22,7 @@ function summarize(context: Context, profile: Profile, current: boolean): Profil
     dir,
     current,
     account: null,
+    organization: null,
     shares: {},
     plugins: 0,
     servers: 0,
@@ -42,10 +36,13 @@ function summarize(context: Context, profile: Profile, current: boolean): Profil
       lastUse: used ? new Date(used).toISOString() : null,
       running: runningPids(dir).length,
     });
-    const state = readStateKeys(requireDirectory(profile), [...ACCOUNT_KEYS, 'mcpServers']);
+    const state = readStateKeys(requireDirectory(profile), [...SIGN_IN_STATE_KEYS, 'mcpServers']);
     return {
       ...summary,
-      account: accountLabel(context, profile, state),
+      ...accountSummary(
+        context,
+        readSignIn(context, profile, (config, keys) => (config === profile ? state : readStateKeys(config, keys))),
+      ),
       plugins: userInstalls(dir).length,
       servers: Object.keys(serversOf(state)).length,
     };

@@ -1,33 +1,34 @@
 // What a profile really loads here, as Claude itself tells it.
 import { inquire } from '../claude/control.js';
-import { settingsFile } from '../claude/layout.js';
 import { askLoadout, type LoadedServer, type Loadout, provenanceOf } from '../claude/loadout.js';
 import type { Claude } from '../claude/native.js';
 import { availablePlugins, projectFolders } from '../claude/plugin-contents.js';
 import { configuredServers, isBlocked, transportOf } from '../claude/servers.js';
 import { withoutCountingAsUse } from '../claude/sessions.js';
-import { combinedSettings, excludesOf, peekSettings, type Settings, settingsEnv, SOURCES } from '../claude/settings.js';
-import { readStateKeys } from '../claude/state.js';
-import { signInVariables } from '../claude/variables.js';
+import { combinedSettings, excludesOf, type Settings, settingsEnv, SOURCES } from '../claude/settings.js';
+import { signInVariables, variablesOf } from '../claude/sign-in.js';
 import { carriedOver } from '../launch/additions.js';
 import { projectOverrides } from '../launch/checks.js';
 import { claudeAsLaunched, claudeInScratch } from '../launch/claude-in.js';
 import { allowedSources } from '../launch/invocation.js';
 import type { Profile } from '../profile/profile.js';
 import { withScratch } from '../profile/scratch.js';
+import { readSignIn, type SignInFacts } from '../profile/sign-in.js';
 import type { Context } from '../system/context.js';
 import { stat } from '../system/files.js';
 import { asObject } from '../system/json.js';
 import { unique } from '../system/text.js';
 import { MINUTE } from '../system/time.js';
-import { accountLabel, shareOwners } from './list.js';
+import { type AccountSummary, accountSummary } from './accounts.js';
+import { shareOwners } from './list.js';
 
-export interface Shown extends Loadout {
+export interface Shown extends Loadout, AccountSummary {
   name: string;
   dir: string;
-  account: string | null;
   shares: Record<string, string>;
   settingSources: string[];
+  /** The inherited variables that add plugins or instructions. */
+  addedBy: string[];
 }
 
 /** Claude lists only the servers that it starts, so without starting any they are read from the files. */
@@ -60,10 +61,10 @@ function serversInFiles(
 }
 
 /** Even with no model request Claude asks its endpoint about the account, and that must not be the project's. */
-function blankIfOverridden(context: Context, profile: Profile, sources: string[]): string[] {
-  if (projectOverrides(context, profile, sources).length === 0) return [];
-  const settings = [combinedSettings(profile.dir, sources, context), peekSettings(settingsFile(profile.dir))];
-  return unique([context.env, ...settings.map(settingsEnv)].flatMap(signInVariables));
+function blankIfOverridden(context: Context, facts: SignInFacts, sources: string[]): string[] {
+  if (projectOverrides(context, facts, sources).length === 0) return [];
+  const settings = [combinedSettings(facts.profile.dir, sources, context), facts.settings];
+  return unique([context.env, ...settings.map(settingsEnv)].flatMap((env) => signInVariables(env)));
 }
 
 export async function showProfile(
@@ -74,12 +75,12 @@ export async function showProfile(
   const { connect = false } = options;
   const sources = allowedSources(context, profile, options.sources ?? [...SOURCES]);
   // Claude is not let near a damaged state file.
-  readStateKeys(profile, []);
+  const facts = readSignIn(context, profile);
   const inquiry = {
     cwd: context.cwd,
     sources,
-    blank: blankIfOverridden(context, profile, sources),
-    settings: excludesOf(carriedOver(profile, sources).settings),
+    blank: blankIfOverridden(context, facts, sources),
+    settings: excludesOf(carriedOver(facts, sources).settings),
     startServers: connect,
     timeLimit: 2 * MINUTE,
   };
@@ -100,9 +101,10 @@ export async function showProfile(
   return {
     name,
     dir,
-    account: accountLabel(context, profile),
+    ...accountSummary(context, facts),
     shares: shareOwners(context, profile),
     settingSources: sources,
+    addedBy: variablesOf(context.env, 'addition'),
     ...loadout,
     servers,
   };

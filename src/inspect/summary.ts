@@ -5,6 +5,8 @@ export interface ProfileSummary {
   current: boolean;
   /** An e-mail address or the like, "environment", or null if it is signed out. */
   account: string | null;
+  /** The login's organization, by its name or else its id. */
+  organization: string | null;
   /** For each shared part, its owner. */
   shares: Record<string, string>;
   plugins: number;

@@ -1,29 +1,18 @@
 // Where `add-mcp` gets its servers: the command line, a file or standard input.
 import fs from 'node:fs';
-import type { Readable } from 'node:stream';
 import type { Context } from '../system/context.js';
 import { failure, usageFailure } from '../system/failure.js';
-import { decode, MIB, stat, tooLarge } from '../system/files.js';
+import { MIB, readAll, stat } from '../system/files.js';
 import { absolutePath } from '../system/paths.js';
-import { type Paste, parsePaste, translateServers } from './paste.js';
+import { parsePaste, type Paste, translateServers } from './paste.js';
 
 const LIMIT = 32 * MIB;
 
-async function readAll(stream: Readable, what: string): Promise<string> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of stream as AsyncIterable<Buffer>) {
-    if ((size += chunk.length) > LIMIT) throw tooLarge(what, LIMIT);
-    chunks.push(chunk);
-  }
-  return decode(Buffer.concat(chunks));
-}
-
 export async function readServers(context: Context, input: string, name?: string): Promise<Paste> {
-  if (input === '-') return parsePaste(await readAll(process.stdin, 'The input'), 'The input', name);
+  if (input === '-') return parsePaste(await readAll(process.stdin, 'The input', LIMIT), 'The input', name);
   const file = absolutePath(input, context);
   if (stat(file)?.isDirectory() === false)
-    return parsePaste(await readAll(fs.createReadStream(file), file), file, name);
+    return parsePaste(await readAll(fs.createReadStream(file), file, LIMIT), file, name);
   if (input.includes('{')) return parsePaste(input, 'The JSON', name);
   if (name && /^https?:\/\//.test(input)) return translateServers({ [name]: { url: input } });
   // What is not plainly a file's name is not repeated, as it may hold a token.

@@ -1,13 +1,15 @@
 // What Claude would ask a person about, and passes over in silence when there is nobody to ask.
-import { settingsFile } from '../claude/layout.js';
-import { peekSettings, projectLayers, type Settings, settingsEnv, signInNames } from '../claude/settings.js';
+import { type ClaudeArguments, projectRoots } from '../claude/arguments.js';
+import { projectLayers, type Settings, settingsEnv } from '../claude/settings.js';
+import { classOfKey } from '../claude/settings-keys.js';
+import { isModelName, namesIn, type SignIn, signInOf, signInVariables } from '../claude/sign-in.js';
 import { isTrusted } from '../claude/state.js';
-import { isSignInVariable } from '../claude/variables.js';
-import type { Profile } from '../profile/profile.js';
-import type { Context } from '../system/context.js';
+import { CONSOLE_DIR } from '../claude/variables.js';
+import { type SignInFacts, usesEnvironment } from '../profile/sign-in.js';
+import type { Context, Env } from '../system/context.js';
 import { failure } from '../system/failure.js';
-import { readBytes } from '../system/files.js';
-import { isEmpty } from '../system/json.js';
+import { peekJson } from '../system/files.js';
+import { isEmpty, merge, pick } from '../system/json.js';
 import { settingsFaults } from './accepted-settings.js';
 import { isAtHome } from './invocation.js';
 
@@ -26,49 +28,61 @@ export async function checkSettings(
   );
 }
 
-export function checkProfileSettings(context: Context, profile: Profile, claude?: string): Promise<void> {
-  const file = settingsFile(profile.dir);
-  return checkSettings(context, readBytes(file), file, claude);
+export interface Override {
+  /** The project's folder. */
+  root: string;
+  file: string;
+  names: string[];
 }
 
-/** The project's settings files that give the profile another credential or endpoint, or blank out its own. */
+/** The keys and variables by which a project's settings change a launch's sign-in, or blank out a part of it. */
+function overridingNames(project: Settings, own: SignIn, inherited: Env): string[] {
+  const inEffect = merge({ env: pick(inherited, (name) => signInVariables(inherited).includes(name)) }, own);
+  const valueIn = (settings: Settings, name: string): unknown => settings[name] ?? settingsEnv(settings)[name];
+  const set = [...namesIn(signInOf(project, inEffect)), ...(CONSOLE_DIR in settingsEnv(project) ? [CONSOLE_DIR] : [])];
+  const blanked = namesIn(inEffect).filter((name) => valueIn(project, name) === '');
+  return [...set, ...blanked].filter(
+    (name) => valueIn(project, name) !== valueIn(own, name) && !isModelName(name) && classOfKey(name) !== 'login rule',
+  );
+}
+
 export function projectOverrides(
   context: Context,
-  profile: Profile,
+  facts: SignInFacts,
   sources: readonly string[],
-): { file: string; names: string[] }[] {
-  const valueIn = (settings: Settings, name: string): unknown => settings[name] ?? settingsEnv(settings)[name];
-  return projectLayers(context)
-    .filter(({ source }) => sources.includes(source))
-    .flatMap(({ file }) => {
-      const project = peekSettings(file);
-      if (isEmpty(project)) return [];
-      const own = peekSettings(settingsFile(profile.dir));
-      const blanked = [...signInNames(own), ...Object.keys(context.env).filter(isSignInVariable)].filter(
-        (name) => valueIn(project, name) === '',
-      );
-      const names = [...signInNames(project), ...blanked].filter(
-        (name) => valueIn(project, name) !== valueIn(own, name),
-      );
-      return names.length > 0 ? [{ file, names }] : [];
-    });
+  claude?: ClaudeArguments,
+): Override[] {
+  return projectRoots(claude, context.cwd).flatMap((root) =>
+    projectLayers({ cwd: root, home: context.home }).flatMap(({ source, file }) => {
+      const project = sources.includes(source) ? peekJson(file) : {};
+      const names = isEmpty(project)
+        ? []
+        : overridingNames(project, facts.signIn, usesEnvironment(facts) ? context.env : {});
+      return names.length > 0 ? [{ root, file, names }] : [];
+    }),
+  );
 }
 
-export function checkProject(context: Context, profile: Profile, sources: readonly string[]): void {
-  const [override] = projectOverrides(context, profile, sources);
-  if (!override) return;
-  if (isAtHome(context, profile)) {
-    const message = `In the home directory, a Claude that this starts would take ${override.names.join(', ')} from ${override.file}.`;
+export function checkProject(
+  context: Context,
+  facts: SignInFacts,
+  sources: readonly string[],
+  claude?: ClaudeArguments,
+): void {
+  const { profile } = facts;
+  for (const { root, file, names } of projectOverrides(context, facts, sources, claude)) {
+    if (isAtHome(context, profile, claude)) {
+      throw failure(
+        'untrusted_project',
+        `In the home directory, a Claude that this starts would take ${names.join(', ')} from ${file}.`,
+        'Start it in another folder. If it calls claude through the shim, add --trust-project.',
+      );
+    }
+    if (isTrusted(profile, root)) continue;
     throw failure(
       'untrusted_project',
-      message,
-      'Start it in another folder. If it calls claude through the shim, add --trust-project.',
+      `${file} sets ${names.join(', ')}, which would replace the sign-in or endpoint of ${profile.name}.`,
+      `If that is meant, trust the folder once in: ccp exec ${profile.name}\nOr allow it for one launch: ccp exec ${profile.name} --trust-project -- …`,
     );
   }
-  if (isTrusted(profile, context.cwd)) return;
-  throw failure(
-    'untrusted_project',
-    `${override.file} sets ${override.names.join(', ')}, which would replace the sign-in or endpoint of ${profile.name}.`,
-    `If that is meant, trust the folder once in: ccp exec ${profile.name}\nOr allow it for one launch: ccp exec ${profile.name} --trust-project -- …`,
-  );
 }

@@ -1,8 +1,10 @@
 // A `claude` for ccp's own use: for native commands, and for asking questions.
+import path from 'node:path';
 import { requireClaude } from '../claude/binary.js';
-import { configDirAt } from '../claude/layout.js';
+import { configDirAt, CONSOLE_FOLDER } from '../claude/layout.js';
 import type { Claude } from '../claude/native.js';
-import { CONFIG_DIR, signInVariables, STORAGE_REDIRECTS } from '../claude/variables.js';
+import { inheritedSignIn } from '../claude/sign-in.js';
+import { CONFIG_DIR, CONSOLE_DIR, isStorageVariable } from '../claude/variables.js';
 import type { Profile } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
 import { callerEnvironment, launchEnvironment } from './environment.js';
@@ -23,6 +25,10 @@ export function claudeIn(context: Context, profile: Profile): Claude {
 /** Signed out, in a directory that is no profile's. */
 export function claudeInScratch(context: Context, dir: string): Claude {
   const env = callerEnvironment(context, dir);
-  for (const name of [...signInVariables(env), ...STORAGE_REDIRECTS]) delete env[name];
-  return { ...configDirAt(dir), program: requireClaude(context), env: { ...env, [CONFIG_DIR]: dir } };
+  for (const name of [...inheritedSignIn(env), ...Object.keys(env).filter(isStorageVariable)]) delete env[name];
+  return {
+    ...configDirAt(dir),
+    program: requireClaude(context),
+    env: { ...env, [CONFIG_DIR]: dir, [CONSOLE_DIR]: path.join(dir, CONSOLE_FOLDER) },
+  };
 }

@@ -1,14 +1,16 @@
 // The environment of a launch. `exec`, the shim, `env` and the library all get theirs here.
 import path from 'node:path';
 import { homeConfigDir, settingsFile } from '../claude/layout.js';
-import { peekSettings, type Settings, settingsEnv } from '../claude/settings.js';
+import { usualConsoleDir } from '../claude/login.js';
+import { type Settings, settingsEnv } from '../claude/settings.js';
+import { inheritedSignIn, signInVariables } from '../claude/sign-in.js';
 import {
   CONFIG_DIR,
+  CONSOLE_DIR,
   isInsideClaude,
   isSessionVariable,
+  isStorageVariable,
   SECRET_STORE,
-  signInVariables,
-  STORAGE_REDIRECTS,
 } from '../claude/variables.js';
 import {
   type Enclosing,
@@ -17,33 +19,40 @@ import {
   readEnclosing,
   withoutLaunch,
 } from '../profile/enclosing.js';
-import { type Profile, referenceTo, requireDirectory } from '../profile/profile.js';
+import { referenceTo, requireDirectory } from '../profile/profile.js';
 import type { Selection } from '../profile/selection.js';
-import { usesEnvironment } from '../profile/sign-in.js';
+import { quickly, readSignIn, type SignInFacts, usesEnvironment } from '../profile/sign-in.js';
 import type { Context, Env } from '../system/context.js';
-import type { JsonObject } from '../system/json.js';
+import { listNames, peekJson } from '../system/files.js';
+import { type JsonObject, mapValues, merge, pick } from '../system/json.js';
 import { realPath, samePlace } from '../system/paths.js';
+import { handDown, type HandedDown } from './launcher.js';
 
 export interface EnvironmentOptions {
   /** Inherited variables to keep, though they would change the sign-in. */
   keepEnv?: string[];
   trustProject?: boolean;
   /** More variables to set. A launch inside this one takes them back. */
-  set?: Record<string, string>;
+  set?: Env;
   /** The caller's `--settings`. */
   givenSettings?: Settings;
+  /** Standard input and output are a terminal. */
+  atTerminal?: boolean;
+  startsTmux?: boolean;
 }
 
 export interface LaunchEnvironment {
   env: Env;
   /** The inherited credential, provider and endpoint variables that were left out. */
   dropped: string[];
+  /** Absent where ccp leaves the Claudes that Claude starts to themselves. */
+  handed?: HandedDown;
 }
 
 /** A settings file can set these, but a child can't do without them. */
 const ESSENTIAL = ['PATH', 'HOME'];
 
-const settingsEnvIn = (dir: string): JsonObject => settingsEnv(peekSettings(settingsFile(dir)));
+const settingsEnvIn = (dir: string): JsonObject => settingsEnv(peekJson(settingsFile(dir)));
 
 /** The variables in `env` that have the value which a settings `env` gives them. */
 function matchingSettings(env: Env, given: JsonObject): string[] {
@@ -72,15 +81,21 @@ export function callerEnvironment({ env, cwd, home }: Context, entering: string)
   return caller;
 }
 
-/** What ccp sets, and with undefined what it unsets. */
-function profileVariables(context: Context, profile: Profile, named: boolean): Env {
-  const chosen = { [CONFIG_DIR]: profile.variable, ...(named && { [PROFILE_VARIABLE]: profile.name }) };
-  if (!profile.record) return chosen;
-  const { env, home, store, platform } = context;
+/** A profile that signs in from the environment keeps the caller's. If the caller has none, a `/login` must not start one. */
+function consoleVariable(context: Context, facts: SignInFacts, env: Env, atTerminal = false): string | undefined {
+  if (!usesEnvironment(facts)) return facts.consoleVariable;
+  const keepsCallers =
+    !atTerminal || env[CONSOLE_DIR] || listNames(path.join(usualConsoleDir(context), 'configs')).length > 0;
+  return keepsCallers ? env[CONSOLE_DIR] : facts.consoleVariable;
+}
+
+/** What ccp sets for a profile other than `default`, and with undefined what it unsets. */
+function profileVariables(context: Context, facts: SignInFacts, env: Env, atTerminal?: boolean): Env {
+  const { home, store, platform } = context;
   return {
-    ...Object.fromEntries(STORAGE_REDIRECTS.map((name) => [name, undefined])),
-    ...chosen,
-    [SECRET_STORE]: profile.record.secretStore,
+    ...mapValues(pick(env, isStorageVariable), () => undefined),
+    [SECRET_STORE]: facts.profile.record?.secretStore,
+    [CONSOLE_DIR]: consoleVariable(context, facts, env, atTerminal),
     // Through a linked home, Claude would take ~/.claude for a project's.
     ...(env.HOME && platform !== 'win32' && realPath(home) !== home && { HOME: realPath(home) }),
     ...(env.CCP_HOME && !path.isAbsolute(env.CCP_HOME) && { CCP_HOME: store }),
@@ -91,40 +106,58 @@ export function launchEnvironment(
   context: Context,
   selection: Selection,
   options: EnvironmentOptions = {},
+  facts = readSignIn(context, requireDirectory(selection.profile), quickly),
 ): LaunchEnvironment {
   const { profile, origin, inherited, file } = selection;
-  requireDirectory(profile);
   const env = callerEnvironment(context, profile.dir);
   const keepEnv = [...(inherited?.keepEnv ?? []), ...(options.keepEnv ?? [])];
+  const isKept = (name: string): boolean => keepEnv.includes(name) && name in env && name !== CONFIG_DIR;
 
-  const foreign = signInVariables(env).filter((name) => !keepEnv.includes(name));
-  const dropped = foreign.length > 0 && !usesEnvironment(context, profile) ? foreign : [];
+  const dropped = usesEnvironment(facts) ? [] : inheritedSignIn(env, facts.signIn).filter((name) => !isKept(name));
   for (const name of dropped) delete env[name];
 
-  const named = Boolean(profile.record) || (origin !== 'default' && origin !== 'CLAUDE_CONFIG_DIR');
   const changed: Enclosing['changed'] = {};
-  for (const [name, value] of Object.entries({ ...profileVariables(context, profile, named), ...options.set })) {
-    if (env[name] === value || (keepEnv.includes(name) && value === undefined && name !== CONFIG_DIR)) continue;
-    changed[name] = [env[name] ?? null, value ?? null];
-    if (value === undefined) delete env[name];
-    else env[name] = value;
-  }
+  const change = (values: Env): void => {
+    for (const [name, value] of Object.entries(values)) {
+      if (env[name] === value) continue;
+      changed[name] = [changed[name] ? changed[name][0] : (env[name] ?? null), value ?? null];
+      if (value === undefined) delete env[name];
+      else env[name] = value;
+    }
+  };
+  const named = Boolean(profile.record) || (origin !== 'default' && origin !== 'CLAUDE_CONFIG_DIR');
+  const own = profile.record ? profileVariables(context, facts, env, options.atTerminal) : {};
+  change({
+    ...pick(own, (name) => !isKept(name)),
+    [CONFIG_DIR]: profile.variable,
+    ...(named && { [PROFILE_VARIABLE]: profile.name }),
+    ...options.set,
+  });
   if (!named && !options.set) return { env, dropped };
+
+  const settings = merge(facts.settings, options.givenSettings ?? {});
+  // For `default`, only where there can be panes.
+  const handed =
+    profile.record || options.atTerminal
+      ? handDown(context, facts, settings, env, Object.keys(changed), options.startsTmux)
+      : undefined;
+  change(handed?.variables ?? {});
 
   // Inside a Claude of the same profile, its settings have already reached the environment.
   const outer = readEnclosing(context.env);
-  const own = settingsEnvIn(profile.dir);
   const isReentry = isInsideClaude(env) && outer?.dir === profile.record?.dir;
+  const callerHad = matchingSettings(env, settingsEnv(facts.settings)).filter((name) => !(name in changed));
   const enclosing: Enclosing = {
     ...referenceTo(profile),
     file,
     changed,
-    callerHad: isReentry ? outer?.callerHad : orAbsent(matchingSettings(env, own)),
-    settingsSet: orAbsent(signInVariables({ ...own, ...settingsEnv(options.givenSettings ?? {}) })),
+    callerHad: isReentry ? outer?.callerHad : orAbsent(callerHad),
+    settingsSet: orAbsent(signInVariables(settingsEnv(settings))),
+    signIn: handed?.signInMark,
     keepEnv: orAbsent(keepEnv),
     trusted: options.trustProject ? context.cwd : inherited?.trusted,
   };
-  return { env: { ...env, [LAUNCH_VARIABLE]: JSON.stringify(enclosing) }, dropped };
+  return { env: { ...env, [LAUNCH_VARIABLE]: JSON.stringify(enclosing) }, dropped, handed };
 }
 
 const orAbsent = (names: string[]): string[] | undefined => (names.length > 0 ? names : undefined);

@@ -1,7 +1,7 @@
 // What a command line asks for.
 import fs from 'node:fs';
 import path from 'node:path';
-import { type ClaudeArguments, hasOption, optionValue, parseArguments } from '../claude/arguments.js';
+import { type ClaudeArguments, givenProjectRoot, hasOption, optionValue, parseArguments } from '../claude/arguments.js';
 import { isNamedClaude, isShim, requireClaude } from '../claude/binary.js';
 import { homeConfigDir } from '../claude/layout.js';
 import { type Settings, SOURCES } from '../claude/settings.js';
@@ -78,16 +78,24 @@ export function readInvocation(context: Context, [command = 'claude', ...args]: 
 }
 
 /** In the home directory the project's configuration is `~/.claude`, which belongs to another profile. */
-export function isAtHome({ cwd, home }: Context, profile: Profile): boolean {
-  return Boolean(profile.record) && samePlace(cwd, home) && !samePlace(profile.dir, homeConfigDir(home).dir);
+export function isAtHome({ cwd, home }: Context, profile: Profile, claude?: ClaudeArguments): boolean {
+  const root = path.resolve(cwd, givenProjectRoot(claude) ?? '');
+  return Boolean(profile.record) && samePlace(root, home) && !samePlace(profile.dir, homeConfigDir(home).dir);
 }
 
-export function allowedSources(context: Context, profile: Profile, wanted: string[]): string[] {
-  return isAtHome(context, profile) ? wanted.filter((source) => source !== 'project' && source !== 'local') : wanted;
+export function allowedSources(
+  context: Context,
+  profile: Profile,
+  wanted: string[],
+  claude?: ClaudeArguments,
+): string[] {
+  return isAtHome(context, profile, claude)
+    ? wanted.filter((source) => source !== 'project' && source !== 'local')
+    : wanted;
 }
 
 /** The setting sources that a launch ends up with. */
 export function settingSources(context: Context, profile: Profile, claude?: ClaudeArguments): string[] {
   const typed = claude && (hasOption(claude, '--restricted') ? '' : optionValue(claude, '--setting-sources'));
-  return allowedSources(context, profile, typed === undefined ? [...SOURCES] : commaList(typed));
+  return allowedSources(context, profile, typed === undefined ? [...SOURCES] : commaList(typed), claude);
 }

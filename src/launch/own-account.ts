@@ -1,45 +1,90 @@
 // Ways to end up on another account that Claude would not ask about, even at a terminal.
-import { settingsFile } from '../claude/layout.js';
-import { peekSettings, settingsEnv, signInNames, signInSettings } from '../claude/settings.js';
-import { CONFIG_DIR, isEndpointVariable, SECRET_STORE } from '../claude/variables.js';
-import { ownerName } from '../profile/profile.js';
-import type { Selection } from '../profile/selection.js';
+import fs from 'node:fs';
+import type { ClaudeArguments } from '../claude/arguments.js';
+import { settingsFile, stateFile } from '../claude/layout.js';
+import { settingsEnv } from '../claude/settings.js';
+import { isSignIn, leadsElsewhere, type SignIn, withoutModels } from '../claude/sign-in.js';
+import { CONFIG_DIR, CONSOLE_DIR, SECRET_STORE } from '../claude/variables.js';
+import { ownerName, type Profile } from '../profile/profile.js';
+import { type AccountReview, changedAccount } from '../profile/remembered-account.js';
+import { quickly, signInAt, type SignInFacts } from '../profile/sign-in.js';
 import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
-import { sameJson } from '../system/json.js';
+import { linkStat } from '../system/files.js';
+import { asString, sameJson } from '../system/json.js';
+import { samePlace } from '../system/paths.js';
+import { shellWord } from '../system/text.js';
 
-export function checkOwnAccount(context: Context, { profile, origin }: Selection, dropped: string[]): void {
-  const { name, dir, record } = profile;
-  const file = settingsFile(dir);
-  const settings = peekSettings(file);
+export function checkSettingsLink({ profile, settingsBytes }: SignInFacts): void {
+  const file = settingsFile(profile.dir);
+  if (settingsBytes || !linkStat(file)) return;
+  throw failure(
+    'bad_settings',
+    `${file} is a link that leads nowhere, so Claude would go without the profile's key, endpoint and rules.`,
+    `Put ${fs.readlinkSync(file)} back.\nOr, to go on without those settings: rm ${shellWord(file)}`,
+  );
+}
 
-  const redirect = [CONFIG_DIR, SECRET_STORE].find((variable) => (settingsEnv(settings)[variable] ?? dir) !== dir);
-  if (redirect) {
-    throw failure(
-      'storage_redirect',
-      `${file} sets ${redirect}, so Claude would use another login.`,
-      `Take that out. To share a login: ccp share ${name} login --from PROFILE`,
-    );
-  }
+/** The variable by which a profile's own files send Claude to another's login. */
+export function loginRedirect({ profile, settings, place }: SignInFacts): string | undefined {
+  const expected = { [CONFIG_DIR]: profile.dir, [SECRET_STORE]: place.dir, [CONSOLE_DIR]: place.consoleDir };
+  return Object.entries(expected).find(([variable, dir]) => {
+    const value = settingsEnv(settings)[variable];
+    return value !== undefined && !(asString(value) && samePlace(value as string, dir));
+  })?.[0];
+}
 
-  // A sign-in in settings is shared by copy, and the owner's may have been edited since.
-  const owner = record?.shares?.login;
-  if (owner && !sameJson(signInSettings(settings), signInSettings(peekSettings(settingsFile(owner))))) {
-    const from = ownerName(context, owner);
-    throw failure(
-      'stale_login',
-      `${name} shares the login of ${from}, but their key or endpoint settings differ.`,
-      `Run: ccp share ${name} login --from ${from}\nOr: ccp unshare ${name} login`,
-    );
-  }
+function checkRedirect(facts: SignInFacts): void {
+  const variable = loginRedirect(facts);
+  if (!variable) return;
+  const { profile, state } = facts;
+  const isInState = variable in settingsEnv(state);
+  throw failure(
+    'storage_redirect',
+    `${isInState ? stateFile(profile) : settingsFile(profile.dir)} sets ${variable}, so Claude would use another login.`,
+    variable === CONSOLE_DIR && !isInState
+      ? `Run: ccp doctor ${profile.name} --fix`
+      : `Take that out. To share a login: ccp share ${profile.name} login --from PROFILE`,
+  );
+}
 
-  // An alias that sets both means the gateway, and dropping it would send the work elsewhere.
-  const endpoint = origin === 'CLAUDE_CONFIG_DIR' ? dropped.find(isEndpointVariable) : undefined;
-  if (endpoint && signInNames(settings).length === 0) {
-    throw failure(
-      'endpoint_in_doubt',
-      `${endpoint} is set along with CLAUDE_CONFIG_DIR, but ${name} has another endpoint.`,
-      `To keep it: ccp login ${name} --base-url URL --key-command COMMAND\nTo go without it: ccp exec ${name}`,
-    );
-  }
+/** A sign-in in settings is shared by copy, and the owner's may have been edited since. */
+function checkSharedCopy(context: Context, { profile, signIn, place }: SignInFacts): void {
+  const matches = (owners: SignIn): boolean => sameJson(withoutModels(signIn), withoutModels(owners));
+  if (!profile.record?.shares?.login || matches(signInAt(place, quickly)) || matches(signInAt(place))) return;
+  const [{ name }, from] = [profile, ownerName(context, place.dir)];
+  throw failure(
+    'stale_login',
+    `${name} shares the login of ${from}, but their key or endpoint settings differ.`,
+    `Run: ccp share ${name} login --from ${from}\nOr: ccp unshare ${name} login`,
+  );
+}
+
+/** What is wrong with the profile, wherever it is launched. */
+export function checkOwnAccount(context: Context, facts: SignInFacts, review: AccountReview | undefined): void {
+  checkSettingsLink(facts);
+  checkRedirect(facts);
+  checkSharedCopy(context, facts);
+  if (review?.changedTo) throw changedAccount(review, review.changedTo);
+}
+
+/** An alias that sets both a profile's directory and a gateway means the gateway. Dropping it would send the work elsewhere. */
+export function checkAlias({ env }: Context, { profile: { name }, signIn }: SignInFacts, dropped: string[]): void {
+  const endpoint = dropped.find((variable) => leadsElsewhere({ [variable]: env[variable] }));
+  if (!endpoint || isSignIn(signIn)) return;
+  throw failure(
+    'endpoint_in_doubt',
+    `${endpoint} is set along with ${CONFIG_DIR}, but ${name} has another endpoint.`,
+    `To keep it: ccp login ${name} --base-url URL --key-command COMMAND\nTo go without it: ccp exec ${name}`,
+  );
+}
+
+export function checkStaysInProfile({ name }: Profile, claude: ClaudeArguments): void {
+  const flag = claude.options.find(({ kind }) => kind === 'other app')?.name;
+  if (!flag) return;
+  throw failure(
+    'other_app',
+    `${flag} opens an app that has its own sign-in, and not that of ${name}.`,
+    `If that is meant: ccp exec default -- claude ${flag}`,
+  );
 }

@@ -1,23 +1,29 @@
 // Decides all of a launch, and starts nothing but the Claude that judges settings.
-import { hasStoredLogin } from '../claude/account.js';
-import { type Flags, withFlags } from '../claude/arguments.js';
-import { SOURCES } from '../claude/settings.js';
+import { type Flags, givenProjectRoot, hasFlagOfClass, withFlags } from '../claude/arguments.js';
+import { NO_BACKGROUND } from '../claude/launcher.js';
+import { settingsFile } from '../claude/layout.js';
+import { SOURCES, withEnv } from '../claude/settings.js';
+import { requireDirectory } from '../profile/profile.js';
+import { type AccountReview, reviewAccount } from '../profile/remembered-account.js';
 import type { Selection } from '../profile/selection.js';
-import { hasOwnSignIn } from '../profile/sign-in.js';
+import { quickly, readSignIn, type SignInFacts } from '../profile/sign-in.js';
 import type { Context, Env } from '../system/context.js';
 import { toProblem } from '../system/failure.js';
-import { isEmpty } from '../system/json.js';
+import { isEmpty, merge, sameJson } from '../system/json.js';
 import { isWithin } from '../system/paths.js';
 import { type Additions, carriedOver, mergedSettings } from './additions.js';
-import { checkProfileSettings, checkProject, checkSettings } from './checks.js';
-import { type EnvironmentOptions, launchEnvironment } from './environment.js';
+import { checkProject, checkSettings } from './checks.js';
+import { type EnvironmentOptions, type LaunchEnvironment, launchEnvironment } from './environment.js';
 import { type Invocation, isAtHome, settingSources } from './invocation.js';
-import { checkOwnAccount } from './own-account.js';
+import { type Note, signInNotes } from './notes.js';
+import { checkAlias, checkOwnAccount, checkStaysInProfile } from './own-account.js';
+import { needsPinning, pinnedSignIn } from './pin.js';
+import { staleService } from './service.js';
 
-export interface LaunchOptions extends Pick<EnvironmentOptions, 'keepEnv' | 'trustProject'> {
-  /** Standard input and output are a terminal. */
-  atTerminal?: boolean;
+export interface LaunchOptions extends Pick<EnvironmentOptions, 'keepEnv' | 'trustProject' | 'atTerminal'> {
   additions?: Additions;
+  /** Every Claude that follows comes through the shim, which keeps `~/.claude` out by itself. */
+  throughShim?: boolean;
 }
 
 export interface Launch {
@@ -29,58 +35,45 @@ export interface Launch {
   cleanUp?: () => void;
 }
 
-export interface Note {
-  text: string;
-  /** Not worth a line in a log. */
-  onlyOnTerminal?: boolean;
+export interface Approval extends LaunchEnvironment {
+  facts: SignInFacts;
+  notes: Note[];
+  /** `--trust-project` was given, here or to an enclosing launch. */
+  trustsProject: boolean;
 }
 
-export function environmentNotes(context: Context, { profile, note }: Selection, dropped: string[]): Note[] {
-  const notes: Note[] = note ? [{ text: note }] : [];
-  if (dropped.length === 0) return notes;
-  const { name, record } = profile;
-  const ignoring = `${name} does not use ${dropped.join(', ')} from the environment`;
-  if (hasOwnSignIn(context, profile)) return [...notes, { text: `${ignoring}.`, onlyOnTerminal: true }];
-  const cure = record?.shares?.login
-    ? `Sign in the owner of its login, shown by: ccp list`
-    : `Run: ccp login ${name} (or ccp login ${name} --from-env)`;
-  return [...notes, { text: `${ignoring}, and is signed out. ${cure}` }];
-}
-
+/** Claude at a terminal asks about bad settings and a project's for itself. */
 async function check(
   context: Context,
-  { profile, inherited }: Selection,
-  invocation: Invocation,
-  { trustProject }: LaunchOptions,
-): Promise<void> {
-  const claude = (invocation.claude && invocation.program) || undefined;
-  await checkProfileSettings(context, profile, claude);
-  const given = invocation.givenSettings();
-  if (given) await checkSettings(context, given.bytes, given.what, claude);
-  const trusted = trustProject || (inherited?.trusted !== undefined && isWithin(inherited.trusted, context.cwd));
-  // Only Claude itself can be given the flag that keeps ~/.claude out in the home directory.
-  if (!trusted)
-    checkProject(context, profile, invocation.claude ? settingSources(context, profile, invocation.claude) : SOURCES);
-}
-
-/** Claude at a terminal asks for itself. Another program there may be an editor, opened to mend the very fault. */
-async function guard(
-  context: Context,
-  selection: Selection,
+  { origin }: Selection,
   invocation: Invocation,
   options: LaunchOptions,
-  dropped: string[],
-): Promise<Note[]> {
+  { facts, dropped, trustsProject }: Approval,
+): Promise<void> {
   const { claude } = invocation;
-  if (!selection.profile.record || claude?.isConversation === false) return [];
-  try {
-    checkOwnAccount(context, selection, dropped);
-    if (!claude || claude.isHeadless || !options.atTerminal) await check(context, selection, invocation, options);
-    return [];
-  } catch (error) {
-    if (claude || !options.atTerminal) throw error;
-    return [{ text: toProblem(error).message }];
-  }
+  const { profile } = facts;
+  if (origin === 'CLAUDE_CONFIG_DIR') checkAlias(context, facts, dropped);
+  if (claude) checkStaysInProfile(profile, claude);
+  if (claude && !claude.isHeadless && options.atTerminal && !givenProjectRoot(claude)) return;
+
+  const program = (claude && invocation.program) || undefined;
+  await checkSettings(context, facts.settingsBytes, settingsFile(profile.dir), program);
+  const given = invocation.givenSettings();
+  if (given) await checkSettings(context, given.bytes, given.what, program);
+  if (trustsProject) return;
+  // Without the flag for it, nothing keeps ~/.claude out in the home directory.
+  const takesFlags = claude?.flagsAt !== undefined || options.throughShim;
+  checkProject(context, facts, takesFlags ? settingSources(context, profile, claude) : SOURCES, claude);
+}
+
+async function learnFrom({ store }: Context, facts: SignInFacts, review: AccountReview | undefined): Promise<void> {
+  const { record } = facts.profile;
+  const hasSignedIn = record?.signIn === 'environment' && !record.trashed && facts.login();
+  const isNews = review && !sameJson(review.account, review.owner.account);
+  if (!hasSignedIn && !isNews) return;
+  const { endEnvironmentSignIn, noteAccount } = await import('./note-sign-in.js');
+  if (hasSignedIn) await endEnvironmentSignIn(store, record);
+  if (isNews) await noteAccount(store, review);
 }
 
 /** The environment, once the launch has passed its checks. */
@@ -89,23 +82,42 @@ export async function approveLaunch(
   selection: Selection,
   invocation: Invocation,
   options: LaunchOptions,
-): Promise<Pick<Launch, 'env' | 'notes'>> {
-  const { profile } = selection;
-  const givenSettings =
-    profile.record && invocation.claude?.isConversation ? invocation.givenSettings()?.settings : undefined;
-  const { env, dropped } = launchEnvironment(context, selection, {
-    ...options,
-    set: options.additions?.env,
-    givenSettings,
-  });
-  const notes = [
-    ...environmentNotes(context, selection, dropped),
-    ...(await guard(context, selection, invocation, options, dropped)),
-  ];
-  if (profile.record?.signIn === 'environment' && hasStoredLogin(profile, context.platform)) {
-    await (await import('./end-environment-sign-in.js')).endEnvironmentSignIn(context.store, profile.record);
+): Promise<Approval> {
+  const { profile, inherited, note } = selection;
+  const { claude } = invocation;
+  const facts = readSignIn(context, requireDirectory(profile), quickly);
+  const environment = (set = options.additions?.env): LaunchEnvironment => {
+    const givenSettings =
+      profile.record && claude?.flagsAt !== undefined ? invocation.givenSettings()?.settings : undefined;
+    const startsTmux = claude && hasFlagOfClass(claude, 'tmux');
+    return launchEnvironment(context, selection, { ...options, set, givenSettings, startsTmux }, facts);
+  };
+  const launch = environment();
+  const approval = {
+    ...launch,
+    facts,
+    notes: [...(note ? [{ text: note }] : []), ...signInNotes(context, facts, launch.dropped)],
+    trustsProject:
+      options.trustProject || (inherited?.trusted !== undefined && isWithin(inherited.trusted, context.cwd)),
+  };
+  const review = reviewAccount(context, facts);
+  await learnFrom(context, facts, review);
+  if (!profile.record || claude?.usesAccount === false) return approval;
+
+  try {
+    checkOwnAccount(context, facts, review);
+    await check(context, selection, invocation, options, approval);
+  } catch (error) {
+    // Another program at a terminal may be an editor, opened to mend the very fault.
+    if (claude || !options.atTerminal) throw error;
+    approval.notes.push({ text: toProblem(error).message });
   }
-  return { env, notes };
+
+  const stale = staleService(context, profile, launch.handed!.signInMark);
+  if (stale && claude?.usesService) throw stale;
+  if (!stale || claude?.isConversation === false) return approval;
+  approval.notes.push({ text: `${stale.message} It is not used. ${stale.hint}`, onlyOnTerminal: true });
+  return { ...approval, ...environment({ ...options.additions?.env, ...NO_BACKGROUND }) };
 }
 
 export async function prepareLaunch(
@@ -116,17 +128,24 @@ export async function prepareLaunch(
 ): Promise<Launch> {
   const { profile } = selection;
   const { program, claude } = invocation;
-  const { env, notes } = await approveLaunch(context, selection, invocation, options);
-  if (!claude?.isConversation) return { program, args: invocation.args, env, notes };
+  const approval = await approveLaunch(context, selection, invocation, options);
+  const { env, notes, facts } = approval;
+  if (claude?.flagsAt === undefined) return { program, args: invocation.args, env, notes };
 
   const { flags: addedFlags, settings: addedSettings = {} } = options.additions ?? {};
   const sources = settingSources(context, profile, claude);
-  const carried = carriedOver(profile, sources);
-  const flags: Flags = { ...addedFlags, ...(isAtHome(context, profile) && { '--setting-sources': sources.join(',') }) };
+  const carried = carriedOver(facts, sources);
+  const held = needsPinning(context, approval, claude, sources)
+    ? merge(pinnedSignIn(context, approval, claude, sources), withEnv(carried.settings, carried.env))
+    : carried.settings;
+  const flags: Flags = {
+    ...addedFlags,
+    ...(isAtHome(context, profile, claude) && { '--setting-sources': sources.join(',') }),
+  };
   const mustMerge =
-    !isEmpty({ ...carried.settings, ...addedSettings }) ||
+    !isEmpty({ ...held, ...addedSettings }) ||
     ((profile.record ?? options.additions) && invocation.givenSettings()?.consumed);
-  const settings = mustMerge ? await mergedSettings(context, invocation, carried.settings, addedSettings) : undefined;
+  const settings = mustMerge ? await mergedSettings(context, profile, invocation, held, addedSettings) : undefined;
   if (settings) flags['--settings'] = settings.value;
   return {
     program,

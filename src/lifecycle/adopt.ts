@@ -3,6 +3,7 @@ import { homeConfigDir, looksLikeConfigDir, STATE } from '../claude/layout.js';
 import { changeConfig, newRecord, refuseTakenName, saveLive, withStoreLock } from '../profile/changes.js';
 import { checkNewName, DEFAULT, sameName } from '../profile/name.js';
 import { defaultProfile, fromRecord, type Profile, profileAt } from '../profile/profile.js';
+import { signpostStore } from '../profile/signpost.js';
 import { liveRecords, readConfig, trashedRecords } from '../profile/store.js';
 import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
@@ -47,6 +48,7 @@ export function adopt(context: Context, name: string, typed: string): Promise<Pr
     );
   }
 
+  signpostStore(context);
   return withStoreLock(store, () => {
     const present = profileAt(store, dir);
     if (present && sameName(present.name, name)) return present;

@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { readAccount } from '../claude/account.js';
 import {
   type ConfigDir,
   configDirAt,
@@ -8,11 +7,11 @@ import {
   settingsFile,
   STATE,
 } from '../claude/layout.js';
-import { withHomeExcludes } from '../claude/settings.js';
 import { ONBOARDING_KEYS, readStateKeys } from '../claude/state.js';
 import type { CloneReport } from '../clone/clone.js';
 import { newRecord } from '../profile/changes.js';
 import { checkNewName, DEFAULT } from '../profile/name.js';
+import { withOwnSettings } from '../profile/own-settings.js';
 import {
   defaultProfile,
   findProfile,
@@ -24,8 +23,8 @@ import {
   requireProfile,
 } from '../profile/profile.js';
 import type { Part, ProfileRecord } from '../profile/record.js';
-import type { Applied } from '../template/apply.js';
-import type { Template } from '../template/template.js';
+import { hasOwnSignIn, readSignIn } from '../profile/sign-in.js';
+import { signpostStore } from '../profile/signpost.js';
 import type { Context } from '../system/context.js';
 import { failure, unlessFailing, usageFailure } from '../system/failure.js';
 import { isDirectory } from '../system/files.js';
@@ -33,8 +32,11 @@ import { isEmpty } from '../system/json.js';
 import { absolutePath, isWithin, realPath, samePlace } from '../system/paths.js';
 import { shellWord } from '../system/text.js';
 import { writeJson } from '../system/write.js';
+import type { Applied } from '../template/apply.js';
+import type { Template } from '../template/template.js';
 import { buildProfile } from './build.js';
-import { linkPart, planShares } from './share.js';
+import { rememberIfNew } from './change-sign-in.js';
+import { fitExcludes, linkPart, planShares } from './share.js';
 
 export interface CreateOptions {
   /** A profile's name or a config directory. */
@@ -75,14 +77,15 @@ function findSource(context: Context, from: string): Profile | (ConfigDir & { na
 
 /** Where plain `claude` has no stored sign-in, as in CI, the environment is how people sign in. */
 function usualSignIn(context: Context): ProfileRecord['signIn'] {
-  return unlessFailing(() => !readAccount(defaultProfile(context), context.platform)) ? 'environment' : 'own';
+  return unlessFailing(() => !hasOwnSignIn(readSignIn(context, defaultProfile(context)))) ? 'environment' : 'own';
 }
 
-export function startEmpty(context: Context, dir: string): void {
+export function startEmpty(context: Context, profile: Profile): void {
+  const { dir } = profile;
   // Someone who knows Claude is spared its first-run screens, and the second sign-in among them.
   const onboarding = unlessFailing(() => readStateKeys(defaultProfile(context), ONBOARDING_KEYS)) ?? {};
   if (!isEmpty(onboarding)) writeJson(path.join(dir, STATE), onboarding);
-  writeJson(settingsFile(dir), withHomeExcludes({}, context.home));
+  writeJson(settingsFile(dir), withOwnSettings(context, profile, {}));
 }
 
 export async function createProfile(
@@ -115,17 +118,21 @@ export async function createProfile(
       const { cloneInto } = await import('../clone/clone.js');
       const report = await cloneInto(source, profile.dir, {
         home,
+        finishSettings: (settings) => withOwnSettings(context, profile, settings),
         history,
         signIn: sharesLogin ? 'settings' : undefined,
         without: share,
         signal,
       });
       created.clone = { ...report, source: source.dir };
-    } else startEmpty(context, profile.dir);
+    } else startEmpty(context, profile);
 
     for (const part of share) if (part !== 'login') linkPart(context, profile, part);
+    if (share.includes('rules')) fitExcludes(context, profile);
+    if (owner && sharesLogin) await rememberIfNew(context, owner);
     if (template)
       created.applied = await (await import('../template/apply.js')).applyWhole(context, profile, template, signal);
+    signpostStore(context);
     return created;
   });
 }

@@ -1,5 +1,4 @@
 // Deleting a profile for good. This is the only code that deletes a directory with a user's data in it.
-import { storedLogin } from '../claude/account.js';
 import { LOGOUT_ARGS, runOrFail } from '../claude/native.js';
 import { runningPids } from '../claude/sessions.js';
 import { claudeIn } from '../launch/claude-in.js';
@@ -7,6 +6,7 @@ import { saveTrashed, withStoreLock } from '../profile/changes.js';
 import { fromRecord } from '../profile/profile.js';
 import type { ProfileRecord, TrashedRecord } from '../profile/record.js';
 import { spendReserveIfFull } from '../profile/reserve.js';
+import { readSignIn } from '../profile/sign-in.js';
 import { liveRecords, readConfig, readTrashed, storePath, trashFile } from '../profile/store.js';
 import type { Context } from '../system/context.js';
 import { type Problem, toProblem } from '../system/failure.js';
@@ -17,6 +17,7 @@ import { ageOf, DAY } from '../system/time.js';
 import { writeJson } from '../system/write.js';
 import { activeRecords, borrowersOf } from './borrowers.js';
 import { discard } from './build.js';
+import { keepSignOfOtherLogin } from './change-sign-in.js';
 
 /** Whether the process that is building, using or deleting it is still there. */
 export function isAttended({ trashed }: TrashedRecord): boolean {
@@ -51,7 +52,7 @@ async function signOutOfKeychain(context: Context, record: ProfileRecord): Promi
   const profile = fromRecord(record);
   const mayHaveLogin =
     context.platform === 'darwin' && !record.adopted && !record.shares?.login && isDirectory(record.dir);
-  if (mayHaveLogin && storedLogin(profile, context.platform)) await runOrFail(claudeIn(context, profile), LOGOUT_ARGS);
+  if (mayHaveLogin && readSignIn(context, profile).login()) await runOrFail(claudeIn(context, profile), LOGOUT_ARGS);
 }
 
 /** From here on a profile can't be restored, and a later `gc` will finish what this process does not. */
@@ -81,6 +82,7 @@ export async function deleteForGood(
         await withStoreLock(store, () => writeJson(trashFile(store, record.id), record));
         throw error;
       });
+      await keepSignOfOtherLogin(context, record);
       discard(store, record);
       deleted.push(record);
     } catch (error) {

@@ -1,23 +1,29 @@
-import { storedLogin } from '../claude/account.js';
-import { LOGIN_ARGS } from '../claude/native.js';
-import { type Settings, settingsEnv, signInNames, signInSettings, withEnv } from '../claude/settings.js';
-import { readSettings } from '../claude/settings-file.js';
-import { BASE_URL } from '../claude/variables.js';
+import { sameIdentity } from '../claude/login.js';
+import { LOGIN_ARGS, LOGOUT_ARGS, runOrFail } from '../claude/native.js';
+import { replacesLogin } from '../claude/sign-in.js';
+import { loginRules, requestedSignIn, type SignInRequest, usesSubscription } from '../claude/sign-in-request.js';
+import { editState } from '../claude/state-edit.js';
 import { claudeIn } from '../launch/claude-in.js';
 import { supervise } from '../launch/hand-over.js';
 import { Backup } from '../profile/backups.js';
 import { changeRecord } from '../profile/changes.js';
-import { ownerName, type Profile, profileId, requireDirectory } from '../profile/profile.js';
+import { fromRecord, ownerName, type Profile, profileId, requireDirectory } from '../profile/profile.js';
+import { identityShownIn, reviewAccount } from '../profile/remembered-account.js';
+import { hasOwnSignIn, readSignIn, usesEnvironment } from '../profile/sign-in.js';
 import { liveRecords } from '../profile/store.js';
 import type { Context } from '../system/context.js';
 import { failure, usageFailure } from '../system/failure.js';
 import { interruptible } from '../system/interrupts.js';
-import { pick } from '../system/json.js';
-import { replaceSignInSettings } from './share.js';
+import {
+  checkChangeable,
+  forgetShownAccount,
+  rememberAccount,
+  replaceSignIn,
+  setLoginAside,
+  storedParts,
+} from './change-sign-in.js';
 
-export interface LoginOptions {
-  keyCommand?: string;
-  baseUrl?: string;
+export interface LoginOptions extends SignInRequest {
   fromEnv?: boolean;
   /** For Claude's own sign-in, such as `--console`. */
   claudeArgs?: string[];
@@ -25,87 +31,100 @@ export interface LoginOptions {
   ask: (question: string) => Promise<void>;
 }
 
-function check(context: Context, profile: Profile, { keyCommand, baseUrl, fromEnv }: LoginOptions): void {
+export function checkOwnsLogin(context: Context, profile: Profile): void {
   const { name, record } = requireDirectory(profile);
-  if (record?.shares?.login) {
-    const owner = ownerName(context, record.shares.login);
-    throw failure(
-      'shared_login',
-      `${name} uses the login of ${owner}.`,
-      `Sign in there: ccp login ${owner}\nOr give it its own: ccp unshare ${name} login`,
-    );
-  }
-  if (keyCommand?.trim() === '' || /^sk-[\w-]+$/.test(keyCommand ?? '')) {
-    throw usageFailure(
-      '--key-command takes a command that prints the key, not the key.',
-      "As in: --key-command 'pass show anthropic'",
-    );
-  }
-  const url = baseUrl === undefined ? undefined : URL.parse(baseUrl);
-  if (url !== undefined && !/^https?:$/.test(url?.protocol ?? ''))
-    throw usageFailure('--base-url must start with https:// or http://.');
-  if (url && /\/v1\/?$/.test(url.pathname))
-    throw usageFailure('Claude adds /v1 itself, so leave that out of --base-url.');
-  if (fromEnv && !record) throw usageFailure('default always takes its credentials from the environment.');
-  if (fromEnv && storedLogin(profile, context.platform)) {
-    throw failure(
-      'signed_in',
-      `${name} has a login, which would be used instead.`,
-      `First run: ccp exec ${name} -- claude auth logout`,
-    );
-  }
+  if (!record?.shares?.login) return;
+  const owner = ownerName(context, record.shares.login);
+  throw failure(
+    'shared_login',
+    `${name} uses the login of ${owner}.`,
+    `Sign in there: ccp login ${owner}\nOr give it its own: ccp unshare ${name} login`,
+  );
 }
 
-/** A new key command goes on using the gateway, and a new gateway the key. Whatever would outrank them goes. */
-function settingsFor(current: Settings, { keyCommand, baseUrl }: LoginOptions): Settings {
-  const endpoint =
-    baseUrl === undefined ? pick(settingsEnv(current), (name) => name === BASE_URL) : { [BASE_URL]: baseUrl };
-  if (keyCommand !== undefined) return withEnv({ apiKeyHelper: keyCommand }, endpoint);
-  if (baseUrl === undefined) return pick(current, (key) => key.startsWith('forceLogin'));
-  return withEnv(current, {
-    ...pick(settingsEnv(current), (name) => !name.startsWith('CLAUDE_CODE_USE_')),
-    ...endpoint,
+/** Runs Claude's own sign-in. A login of another kind that it leaves in place could outrank the new one. */
+async function signInWithClaude(context: Context, profile: Profile, args: string[], backup: Backup): Promise<void> {
+  const before = storedParts(profile);
+  const { program, env } = claudeIn(context, profile);
+  // Interrupted, Claude may exit 0 all the same.
+  const finished = await interruptible(async (signal) => {
+    const { code } = await supervise({ program, args: [...LOGIN_ARGS, ...args], env, notes: [] });
+    return code === 0 && !signal.aborted && readSignIn(context, profile).login();
   });
+  if (!finished) throw failure('login_failed', `Claude's sign-in did not finish, so ${profile.name} is as it was.`);
+
+  const after = Object.entries(storedParts(profile)).filter(([, mark]) => mark);
+  const old = after.filter(([part, mark]) => before[part as keyof typeof before] === mark);
+  if (old.length < after.length || context.platform === 'darwin')
+    await setLoginAside(profile, backup, Object.fromEntries(old));
 }
 
-/** Returns where the settings that it replaced are now. */
-export async function login(context: Context, profile: Profile, options: LoginOptions): Promise<string | undefined> {
-  const { store } = context;
-  check(context, profile, options);
-  const signIn = settingsFor(signInSettings(readSettings(profile.dir)), options);
-  const record = profile.record && {
-    ...profile.record,
-    signIn: options.fromEnv ? ('environment' as const) : ('own' as const),
-  };
+async function endStoredLogin(context: Context, profile: Profile, backup: Backup): Promise<void> {
+  await setLoginAside(profile, backup);
+  // Only Claude can take its login out of the Keychain.
+  if (context.platform === 'darwin' && readSignIn(context, profile).login()?.kind === 'subscription')
+    await runOrFail(claudeIn(context, profile), LOGOUT_ARGS);
+  await forgetShownAccount(profile);
+}
 
-  if (options.keyCommand === undefined && options.baseUrl === undefined && !options.fromEnv) {
-    const { program, env } = claudeIn(context, { ...profile, record });
-    // Interrupted, Claude may exit 0 all the same.
-    const finished = await interruptible(async (signal) => {
-      const { code } = await supervise({
-        program,
-        args: [...LOGIN_ARGS, ...(options.claudeArgs ?? [])],
-        env,
-        notes: [],
-      });
-      return code === 0 && !signal.aborted && storedLogin(profile, context.platform);
-    });
-    if (!finished) throw failure('login_failed', `Claude's sign-in did not finish, so ${profile.name} is as it was.`);
-  } else if (
-    options.baseUrl !== undefined &&
-    !signInNames(signIn).some((name) => name !== BASE_URL) &&
-    storedLogin(profile, context.platform)
-  ) {
-    await options.ask(`With no --key-command, the gateway gets the login token of ${profile.name}. Go on?`);
-  }
+/** Returns where what it replaced is now. */
+export async function login(context: Context, present: Profile, options: LoginOptions): Promise<string | undefined> {
+  const { store } = context;
+  const { fromEnv, claudeArgs, ask, ...request } = options;
+  checkOwnsLogin(context, present);
+  const { name, record, dir } = present;
+  const facts = readSignIn(context, present);
+  const isInSettings = Object.values(request).some((value) => value !== undefined);
+  if (claudeArgs && (isInSettings || fromEnv))
+    throw usageFailure("What follows -- is for Claude's own sign-in, which takes no other option.");
+  if (fromEnv && !record) throw usageFailure('default always takes its credentials from the environment.');
+
+  const signIn = isInSettings ? requestedSignIn(facts.signIn, request) : loginRules(facts.signIn);
+  const way = fromEnv ? 'environment' : 'own';
+  const profile = record ? fromRecord({ ...record, signIn: way }) : present;
+  // A sign-in in settings is shared by copy, so the copies follow.
+  const borrowers = liveRecords(store)
+    .records.filter(({ shares }) => shares?.login === dir)
+    .map(fromRecord);
+  for (const one of [present, ...borrowers])
+    checkChangeable(
+      context,
+      one,
+      signIn,
+      Boolean(fromEnv) !== (record?.signIn === 'environment') && !hasOwnSignIn(facts),
+    );
+  if (request.baseUrl !== undefined && request.token === undefined && usesSubscription(signIn, facts.login()))
+    await ask(`With no --key-command, the gateway gets the login token of ${name}. Go on?`);
 
   const backup = new Backup(store, profileId(profile));
-  const hadSignIn = Object.keys(signInSettings(readSettings(profile.dir))).length > 0;
-  replaceSignInSettings(profile.dir, signIn, backup);
-  if (record) await changeRecord(store, record, (current) => ({ ...current, signIn: record.signIn }));
-  // A sign-in in settings is shared by copy, so the copies follow.
-  for (const borrower of liveRecords(store).records.filter(({ shares }) => shares?.login === profile.dir)) {
-    replaceSignInSettings(borrower.dir, signIn, new Backup(store, borrower.id));
-  }
-  return hadSignIn ? backup.location : undefined;
+  if (!isInSettings && !fromEnv) await signInWithClaude(context, profile, claudeArgs ?? [], backup);
+  await replaceSignIn(context, profile, signIn, backup);
+  for (const borrower of borrowers)
+    await replaceSignIn(context, borrower, signIn, new Backup(store, borrower.record.id));
+  const endsLogin = fromEnv || replacesLogin(signIn);
+  if (endsLogin) await endStoredLogin(context, profile, backup);
+  if (record) await changeRecord(store, record, (current) => ({ ...current, signIn: way }));
+  // A new gateway or header is no reason to take a changed login for the right one.
+  if (endsLogin || !isInSettings)
+    await rememberAccount(context, profile, endsLogin ? undefined : readSignIn(context, profile).login()?.identity);
+  return backup.location;
+}
+
+/** Takes whoever is signed in now for the account of the profile's login. */
+export async function acceptAccount(context: Context, profile: Profile): Promise<void> {
+  const facts = readSignIn(context, requireDirectory(profile));
+  if (!hasOwnSignIn(facts) && !usesEnvironment(facts))
+    throw failure(
+      'signed_out',
+      `${profile.name} is signed out, so there is no account to accept.`,
+      `Run: ccp login ${profile.name}`,
+    );
+  const review = reviewAccount(context, facts);
+  if (!review) return;
+  const owner = fromRecord(review.owner);
+  const identity = review.changedTo ?? review.account.identity;
+  const shown = identityShownIn(owner);
+  if (shown && !sameIdentity(shown, identity))
+    await editState(owner, ['oauthAccount'], () => ({ oauthAccount: identity }));
+  await rememberAccount(context, owner, identity);
 }

@@ -1,22 +1,30 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { readAccount, storedLogin } from '../claude/account.js';
-import { CREDENTIALS, SETTINGS } from '../claude/layout.js';
-import { type Settings, signInSettings, withoutSignIn } from '../claude/settings.js';
+import { CREDENTIALS } from '../claude/layout.js';
+import { excludesOf, withHomeExcludes } from '../claude/settings.js';
 import { editSettings, readSettings } from '../claude/settings-file.js';
+import { isSignIn } from '../claude/sign-in.js';
 import { Backup } from '../profile/backups.js';
 import { changeRecord } from '../profile/changes.js';
 import { fromRecord, type ManagedProfile, type Profile, requireDirectory } from '../profile/profile.js';
 import type { Part, ProfileRecord } from '../profile/record.js';
-import { loginHolder } from '../profile/sign-in.js';
+import { loginHolder, readSignIn, signInAt } from '../profile/sign-in.js';
 import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
 import { isDirectory, linkStat, stat } from '../system/files.js';
-import { merge } from '../system/json.js';
+import { isEmpty } from '../system/json.js';
 import { makeLink } from '../system/links.js';
 import { samePlace } from '../system/paths.js';
 import { makePrivateDir, removeTree, stagingPath } from '../system/write.js';
 import { activeRecords, borrowersOf, requireOwners } from './borrowers.js';
+import {
+  checkChangeable,
+  forgetShownAccount,
+  keepSignOfOtherLogin,
+  rememberIfNew,
+  replaceSignIn,
+  setLoginAside,
+} from './change-sign-in.js';
 
 type Shares = Pick<ProfileRecord, 'shares' | 'secretStore'>;
 
@@ -31,11 +39,12 @@ export function borrowedLogin(owner: Profile): Shares {
   };
 }
 
-function checkLoginShareable({ platform }: Context, owner: Profile): void {
-  const account = readAccount(loginHolder(owner), platform);
-  if (!account)
+function checkLoginShareable(context: Context, borrower: ProfileRecord, owner: Profile): void {
+  const login = readSignIn(context, fromRecord(borrower)).login();
+  const signIn = signInAt(loginHolder(owner));
+  if (!login && !isSignIn(signIn))
     throw failure('signed_out', `${owner.name} has no login to share.`, `First run: ccp login ${owner.name}`);
-  if (account.kind === 'console') {
+  if (login?.kind === 'console key' && !isSignIn(signIn)) {
     throw failure(
       'cannot_share',
       `${owner.name} uses a Console key, which Claude keeps outside its secret store.`,
@@ -56,8 +65,9 @@ export function planShares(context: Context, record: ProfileRecord, owner: Profi
       throw failure('cannot_share', `${owner.name} has no ${part} to share.`);
   }
   if (!parts.includes('login')) return { shares };
-  checkLoginShareable(context, owner);
-  return { ...borrowedLogin(owner), shares };
+  const borrowed = { ...borrowedLogin(owner), shares };
+  checkLoginShareable(context, { ...record, ...borrowed }, owner);
+  return borrowed;
 }
 
 /** The link is made before anything moves, since making it is what may not be permitted. */
@@ -78,16 +88,12 @@ export function linkPart({ platform }: Context, { dir, record }: ManagedProfile,
   }
 }
 
-/** Gives a profile exactly these sign-in settings. */
-export function replaceSignInSettings(dir: string, signIn: Settings, backup: Backup): void {
-  editSettings(
-    dir,
-    (settings) => merge(withoutSignIn(settings), signIn),
-    () => backup.copy(dir, SETTINGS),
-  );
+/** Rules that are shared from `~/.claude` must not be excluded, and those that no longer are must be again. */
+export function fitExcludes({ home }: Context, { dir }: Profile): void {
+  editSettings(dir, (settings) => (isEmpty(excludesOf(settings)) ? settings : withHomeExcludes(settings, home, dir)));
 }
 
-function checkMayBorrow({ store, platform }: Context, profile: ManagedProfile, owner: Profile, parts: Part[]): void {
+function checkMayBorrow({ store }: Context, profile: ManagedProfile, owner: Profile, parts: Part[]): void {
   const { name, dir } = profile;
   for (const part of parts) {
     const others = borrowersOf(dir, activeRecords(store)).filter(({ shares }) => shares![part] === dir);
@@ -101,13 +107,6 @@ function checkMayBorrow({ store, platform }: Context, profile: ManagedProfile, o
       !linkStat(path.join(dir, part))?.isSymbolicLink() && samePlace(path.join(owner.dir, part), path.join(dir, part));
     if (isOwnersTarget) throw failure('cannot_share', `The ${part} of ${owner.name} is already that of ${name}.`);
   }
-  if (parts.includes('login') && storedLogin(profile, platform)?.kind === 'console') {
-    throw failure(
-      'cannot_share',
-      `${name} has a Console key, which would be used instead.`,
-      `First run: ccp exec ${name} -- claude auth logout`,
-    );
-  }
 }
 
 /** Returns where what was there is now. The record changes first, so that running it again finishes the job. */
@@ -119,11 +118,18 @@ export async function share(
 ): Promise<string | undefined> {
   const { store } = context;
   requireDirectory(profile);
-  const signIn = parts.includes('login') ? signInSettings(readSettings(owner.dir)) : undefined;
-  if (signIn) readSettings(profile.dir);
+  const signIn = parts.includes('login') ? signInAt(loginHolder(owner)) : undefined;
+  const changesOwner = Boolean(signIn) && profile.record.shares?.login !== loginHolder(owner).dir;
+  if (signIn) checkChangeable(context, profile, signIn, changesOwner);
+  if (parts.includes('rules')) readSettings(profile.dir);
+  if (changesOwner) await keepSignOfOtherLogin(context, profile.record);
   let record = profile.record;
   await changeRecord(store, record, (current) => {
-    record = { ...current, ...planShares(context, current, owner, parts), ...(signIn && { signIn: 'own' }) };
+    record = {
+      ...current,
+      ...planShares(context, current, owner, parts),
+      ...(signIn && { signIn: 'own', account: undefined }),
+    };
     checkMayBorrow(context, profile, owner, parts);
     requireOwners(store, record);
     return record;
@@ -132,8 +138,11 @@ export async function share(
   const backup = new Backup(store, record.id);
   const linked = parts.filter((part) => part !== 'login');
   if (signIn) {
-    replaceSignInSettings(profile.dir, signIn, backup);
+    await replaceSignIn(context, fromRecord(record), signIn, backup);
+    await setLoginAside(profile, backup);
     backup.setAside(profile.dir, CREDENTIALS);
+    if (changesOwner) await forgetShownAccount(profile);
+    await rememberIfNew(context, owner);
   }
   for (const [index, part] of linked.entries()) {
     try {
@@ -146,5 +155,6 @@ export async function share(
       throw error;
     }
   }
+  if (parts.includes('rules')) fitExcludes(context, profile);
   return backup.location;
 }

@@ -1,19 +1,20 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { copyItems, rewriteBytes } from '../clone/copy.js';
+import { configDirAt } from '../claude/layout.js';
 import { walkConfiguration } from '../clone/configuration.js';
+import { copyItems, rewriteBytes } from '../clone/copy.js';
 import { rebaser } from '../clone/references.js';
 import { entryPrefixes, isThirdParty } from '../clone/tree.js';
-import { configDirAt } from '../claude/layout.js';
 import { Backup } from '../profile/backups.js';
 import { changeRecord } from '../profile/changes.js';
-import { type ManagedProfile, requireDirectory } from '../profile/profile.js';
+import { fromRecord, type ManagedProfile, requireDirectory } from '../profile/profile.js';
 import type { Part } from '../profile/record.js';
 import type { Context } from '../system/context.js';
 import { linkStat, stat } from '../system/files.js';
 import { interruptible } from '../system/interrupts.js';
 import { removeTree, stagingPath } from '../system/write.js';
-import { replaceSignInSettings } from './share.js';
+import { checkChangeable, forgetShownAccount, keepSignOfOtherLogin, replaceSignIn } from './change-sign-in.js';
+import { fitExcludes } from './share.js';
 
 async function replaceLinkWithCopy(
   home: string,
@@ -28,7 +29,7 @@ async function replaceLinkWithCopy(
   const rebase = rebaser({ home, from: owner, to: dir, stays: (entry) => !isInPart(entry) });
   fs.mkdirSync(staged, 0o700);
   try {
-    await copyItems(walkConfiguration(configDirAt(owner), { only: part, keepLinks: true }), staged, {
+    await copyItems(walkConfiguration(configDirAt(owner), { home, only: part, keepLinks: true }), staged, {
       editorFor: (entry) => (isThirdParty(entry) ? undefined : (bytes) => rewriteBytes(entry, bytes, rebase)),
       signal,
     });
@@ -39,13 +40,23 @@ async function replaceLinkWithCopy(
   }
 }
 
+async function endSharedLogin(context: Context, { record }: ManagedProfile): Promise<void> {
+  const alone = fromRecord({ ...record, shares: { ...record.shares, login: undefined }, secretStore: undefined });
+  await keepSignOfOtherLogin(context, record);
+  await replaceSignIn(context, alone, {}, new Backup(context.store, record.id));
+  await forgetShownAccount(alone);
+}
+
 /** Returns the parts that were shared until now. The record changes last, so that running it again finishes the job. */
-export async function unshare({ store, home }: Context, profile: ManagedProfile, parts: Part[]): Promise<Part[]> {
+export async function unshare(context: Context, profile: ManagedProfile, parts: Part[]): Promise<Part[]> {
+  const { store, home } = context;
   const { dir, record } = requireDirectory(profile);
   const shared = parts.filter((part) => record.shares?.[part]);
+  if (shared.includes('login')) checkChangeable(context, profile, {}, true);
   for (const part of shared) {
-    if (part === 'login') replaceSignInSettings(dir, {}, new Backup(store, record.id));
+    if (part === 'login') await endSharedLogin(context, profile);
     else await interruptible((signal) => replaceLinkWithCopy(home, dir, record.shares![part]!, part, signal));
+    if (part === 'rules') fitExcludes(context, profile);
     await changeRecord(store, record, (current) => ({
       ...current,
       shares: { ...current.shares, [part]: undefined },

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { COMMENT, PROFILE_FILE, SIZE_LIMIT, wordsIn } from '../profile/ccprofile.js';
 import { changeConfig, withStoreLock } from '../profile/changes.js';
 import { findProfile, type Profile, referenceTo } from '../profile/profile.js';
+import { signpostStore } from '../profile/signpost.js';
 import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
 import { isDirectory, linkStat, readText, stat } from '../system/files.js';
@@ -41,8 +42,10 @@ export function unsetHere({ cwd }: Context): string | undefined {
   return file;
 }
 
-export function useGlobally({ store }: Context, profile: Profile | undefined): Promise<void> {
-  return withStoreLock(store, () =>
+export async function useGlobally(context: Context, profile: Profile | undefined): Promise<void> {
+  const { store } = context;
+  await withStoreLock(store, () =>
     changeConfig(store, (config) => ({ ...config, global: profile && referenceTo(profile) })),
   );
+  signpostStore(context);
 }

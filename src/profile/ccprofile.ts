@@ -4,6 +4,7 @@ import { failure, toProblem } from '../system/failure.js';
 import { isDirectory, KIB, linkStat, readText, stat } from '../system/files.js';
 import { mainCheckout } from '../system/git.js';
 import { ancestors } from '../system/paths.js';
+import { words } from '../system/text.js';
 
 export const PROFILE_FILE = '.ccprofile';
 
@@ -34,7 +35,7 @@ export const COMMENT = /#[^\r\n]*/g;
 export const SIZE_LIMIT = 4 * KIB;
 
 export function wordsIn(text: string): string[] {
-  return text.replace(COMMENT, '').split(/\s+/).filter(Boolean);
+  return words(text.replace(COMMENT, ''));
 }
 
 /** The one word in the file, which need not be a profile's name. */

@@ -4,6 +4,8 @@ import { asObject, tryParse } from '../system/json.js';
 
 export const PROFILE_VARIABLE = 'CCP_PROFILE';
 export const LAUNCH_VARIABLE = 'CCP_LAUNCH';
+/** Why the last `ccp env` in this shell failed. */
+export const FAILED_VARIABLE = 'CCP_ENV_FAILED';
 
 export interface Enclosing {
   name: string;
@@ -17,6 +19,8 @@ export interface Enclosing {
   callerHad?: string[];
   /** The sign-in variables that its settings set, known by name since their values may change. */
   settingsSet?: string[];
+  /** Equal for two launches with the same sign-in. */
+  signIn?: string;
   keepEnv?: string[];
   /** The folder that `--trust-project` was given in. */
   trusted?: string;
@@ -39,6 +43,7 @@ export function isSetByCcp(env: Env, name: string): boolean {
 export function withoutLaunch(env: Env): Env {
   const restored = { ...env };
   delete restored[LAUNCH_VARIABLE];
+  delete restored[FAILED_VARIABLE];
   for (const [name, [before]] of Object.entries(readEnclosing(env)?.changed ?? {})) {
     if (!isSetByCcp(env, name)) continue;
     if (before === null) delete restored[name];

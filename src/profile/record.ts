@@ -1,4 +1,5 @@
 import { LINKABLE } from '../claude/layout.js';
+import type { Identity } from '../claude/login.js';
 import type { ProcessMark } from '../system/processes.js';
 
 export const PARTS = [...LINKABLE, 'login'] as const;
@@ -8,6 +9,14 @@ export interface TrashMark {
   reason: 'unfinished' | 'temporary' | 'removed' | 'deleting';
   at: string;
   by: ProcessMark;
+}
+
+export interface RememberedAccount {
+  identity: Identity;
+  /** Who signed in inside a borrower that has since gone. */
+  changedTo?: Identity;
+  /** When the token was written that the borrowers were last checked against. */
+  checked?: number;
 }
 
 /** What ccp knows of a profile. Never a copy of Claude's configuration. */
@@ -23,6 +32,8 @@ export interface ProfileRecord {
   restoredAt?: string;
   formerNames?: string[];
   signIn: 'own' | 'environment';
+  /** Whose its login is. */
+  account?: RememberedAccount;
   /** For each shared part, its owner's directory. */
   shares?: Partial<Record<Part, string>>;
   /** With a shared login, the value that points Claude at the owner's secret store. */

@@ -6,7 +6,7 @@ import { failure, unlessFailing } from '../system/failure.js';
 import { realPath, samePlace, withTilde } from '../system/paths.js';
 import { shellWord } from '../system/text.js';
 import { findProfileFile, readProfileFile } from './ccprofile.js';
-import { type Enclosing, isSetByCcp, PROFILE_VARIABLE, readEnclosing } from './enclosing.js';
+import { type Enclosing, FAILED_VARIABLE, isSetByCcp, PROFILE_VARIABLE, readEnclosing } from './enclosing.js';
 import { missingProfile } from './missing.js';
 import { DEFAULT, sameName } from './name.js';
 import {
@@ -69,6 +69,14 @@ export function selectProfile(context: Context, name?: string): Selection {
   const { env, store, cwd } = context;
   const nearest = (): string | undefined => unlessFailing(() => findProfileFile(cwd));
   if (name !== undefined) return { profile: requireProfile(context, name), origin: 'argument', file: nearest() };
+
+  if (env[FAILED_VARIABLE]) {
+    throw failure(
+      'env_failed',
+      `No profile is chosen, because ccp env failed in this shell: ${env[FAILED_VARIABLE]}`,
+      'Mend that and evaluate ccp env again, or name a profile: ccp exec NAME',
+    );
+  }
 
   const exported = env[CONFIG_DIR] ? byConfigDir(context, nearest()) : undefined;
   if (exported) return exported;

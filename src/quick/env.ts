@@ -1,35 +1,43 @@
-import { launchEnvironment } from '../launch/environment.js';
-import { environmentNotes } from '../launch/prepare.js';
+import path from 'node:path';
+import { otherInvocation } from '../launch/invocation.js';
+import { approveLaunch } from '../launch/prepare.js';
+import { FAILED_VARIABLE } from '../profile/enclosing.js';
 import { selectProfile } from '../profile/selection.js';
 import { envChanges, envScript, requireShell } from '../shell/shells.js';
+import { workingShims } from '../shell/shims.js';
 import { createContext } from '../system/context.js';
-import { isTerminal } from '../system/terminal.js';
+import { pick } from '../system/json.js';
 import { printJson, say, write } from '../ui/output.js';
-import { JSON_FLAG, NAME_ARGUMENT, quickCommand } from '../ui/quick.js';
+import { JSON_FLAG, LAUNCH_FLAGS, NAME_ARGUMENT, quickCommand } from '../ui/quick.js';
 
 export const env = quickCommand({
   summary: "Print a launch's environment as lines for eval",
+  description:
+    'It makes the checks of a launch, and puts the claude shim first on PATH. If it fails, so do its lines, and claude then refuses to start.',
   examples: ['eval "$(ccp env work)"', 'ccp env --shell fish | source'],
   argument: NAME_ARGUMENT,
   flags: {
     shell: { value: 'SHELL', summary: 'bash (the default), zsh, fish or powershell' },
-    'keep-env': { value: 'NAME', multiple: true, summary: 'Keep an inherited credential or endpoint variable' },
+    ...LAUNCH_FLAGS,
     ...JSON_FLAG,
   },
-  run({ argument, flags }) {
-    const context = createContext();
+  async run({ argument, flags }) {
+    const context = createContext({ env: pick(process.env, (name) => name !== FAILED_VARIABLE) });
     const shell = requireShell(flags.shell ?? 'bash');
-    try {
-      const selection = selectProfile(context, argument);
-      const { env: after, dropped } = launchEnvironment(context, selection, { keepEnv: flags['keep-env'] });
-      environmentNotes(context, selection, dropped).forEach(say);
-      const changes = envChanges(context.env, after);
-      if (flags.json) printJson(changes);
-      else write(1, envScript(shell, changes));
-    } catch (error) {
-      // An eval of nothing succeeds, and `eval … && claude` would go on as another account.
-      if (!flags.json && !isTerminal(1)) write(1, `${shell.fail}\n`);
-      throw error;
-    }
+    const options = { keepEnv: flags['keep-env'], trustProject: flags['trust-project'], throughShim: true };
+    const { env: after, notes } = await approveLaunch(
+      context,
+      selectProfile(context, argument),
+      otherInvocation('', []),
+      options,
+    );
+    notes.forEach(say);
+
+    const shims = await workingShims(context);
+    const isFirst = process.env.PATH?.split(path.delimiter)[0] === shims;
+    const changes = envChanges(process.env, after);
+    if (!flags.json) return write(1, envScript(shell, changes, isFirst ? undefined : shims));
+    const PATH = [shims, process.env.PATH].filter(Boolean).join(path.delimiter);
+    printJson({ ...changes, set: { ...changes.set, ...(!isFirst && { PATH }) } });
   },
 });

@@ -1,11 +1,10 @@
 import { createContext } from '../system/context.js';
 import { usageFailure } from '../system/failure.js';
-import { NAME_ARGUMENT, type Parsed, quickCommand } from '../ui/quick.js';
+import { LAUNCH_FLAGS, NAME_ARGUMENT, type Parsed, quickCommand } from '../ui/quick.js';
 import { launch } from './launch.js';
 
 const flags = {
-  'keep-env': { value: 'NAME', multiple: true, summary: 'Keep an inherited credential or endpoint variable' },
-  'trust-project': { summary: "Let the project's settings replace the sign-in or endpoint" },
+  ...LAUNCH_FLAGS,
   lean: { summary: 'No tools, servers, plugins, hooks, skills or memory files' },
   'only-plugin': { value: 'ID', multiple: true, summary: 'Keep this plugin and its dependencies, and no other' },
   'without-plugin': { value: 'ID', multiple: true, summary: 'Leave this plugin out' },

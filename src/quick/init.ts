@@ -1,5 +1,5 @@
-import { requireShell } from '../shell/shells.js';
-import { initScript, installShims } from '../shell/shims.js';
+import { fillSnippet, requireShell } from '../shell/shells.js';
+import { workingShims } from '../shell/shims.js';
 import { createContext } from '../system/context.js';
 import { isTerminal } from '../system/terminal.js';
 import { inform, styled, write } from '../ui/output.js';
@@ -20,9 +20,7 @@ export const init = quickCommand({
   async run({ argument = '' }) {
     const context = createContext();
     const shell = requireShell(argument);
-    // The script comes first: with a store that can't be written, the shims already in it still belong on PATH.
-    write(1, initScript(context, shell));
-    await installShims(context);
+    write(1, fillSnippet(shell.initFile, { shims: shell.quote(await workingShims(context)) }));
     if (isTerminal(1)) inform(['', styled('dim', `# To use this, add to your rc file: ${shell.setUp}`)]);
   },
 });

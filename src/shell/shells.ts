@@ -14,7 +14,8 @@ export interface Shell {
   quote: (text: string) => string;
   set: (name: string, quoted: string) => string;
   unset: (name: string) => string;
-  /** Makes the `eval` around a failed `ccp env` fail too. */
+  prependPath: (quoted: string) => string;
+  /** Makes the `eval` around it fail. */
   fail: string;
 }
 
@@ -24,6 +25,7 @@ const posix = (name: string): Shell => ({
   quote: shellWord,
   set: (variable, quoted) => `export ${variable}=${quoted};`,
   unset: (variable) => `unset ${variable};`,
+  prependPath: (quoted) => `export PATH=${quoted}"\${PATH:+:$PATH}";`,
   fail: 'false',
 });
 
@@ -37,6 +39,7 @@ export const SHELLS = {
     set: (name, quoted) => `set -gx ${name} ${quoted};`,
     // Only the global one, since a universal variable would go for good. Erasing what is absent counts as a failure.
     unset: (name) => `set -eg ${name}; or true;`,
+    prependPath: (quoted) => `set -gx PATH ${quoted} $PATH;`,
     fail: 'false',
   },
   powershell: {
@@ -48,7 +51,8 @@ export const SHELLS = {
     // Windows PowerShell deletes a variable that is set to nothing, so there an empty one is lost.
     set: (name, quoted) => `$env:${name} = ${quoted}`,
     unset: (name) => `Remove-Item -ErrorAction Ignore Env:${name}`,
-    fail: "throw 'ccp env failed'",
+    prependPath: (quoted) => `$env:PATH = ${quoted} + [IO.Path]::PathSeparator + $env:PATH`,
+    fail: "throw 'ccp failed'",
   },
 } satisfies Record<string, Shell>;
 
@@ -94,10 +98,11 @@ export function envChanges(before: Env, after: Env): EnvChanges {
   return { set: Object.fromEntries(set), unset: names.filter((name) => after[name] === undefined) };
 }
 
-export function envScript(shell: Shell, { set, unset }: EnvChanges): string {
+export function envScript(shell: Shell, { set, unset }: EnvChanges, firstOnPath?: string): string {
   const lines = [
     ...unset.map(shell.unset),
     ...Object.entries(set).map(([name, value]) => shell.set(name, shell.quote(value))),
+    ...(firstOnPath ? [shell.prependPath(shell.quote(firstOnPath))] : []),
   ];
   return lines.map((line) => `${line}\n`).join('');
 }

@@ -1,14 +1,15 @@
 // The files in shims/: `claude`, and the wrapper for editors and the Agent SDK.
 import path from 'node:path';
 import { findClaude, isShim, LAST_SEEN_FILE, SHIM_MARK } from '../claude/binary.js';
+import { signpostStore } from '../profile/signpost.js';
 import { storePath } from '../profile/store.js';
-import type { Context } from '../system/context.js';
-import { failure } from '../system/failure.js';
+import { type Context, isInUse } from '../system/context.js';
+import { toProblem } from '../system/failure.js';
 import { readText } from '../system/files.js';
 import { packageFile } from '../system/paths.js';
 import { findProgram, isExecutable } from '../system/programs.js';
 import { shellWord } from '../system/text.js';
-import { fillSnippet, type Shell } from './shells.js';
+import { fillSnippet } from './shells.js';
 
 /** The hidden commands that the shims call. */
 export const SHIM_ENTRY = '__shim';
@@ -52,21 +53,22 @@ export async function installShims(context: Context): Promise<void> {
   const stale = shimFiles(context).filter(({ file, text }) => readText(file) !== text || !isExecutable(file));
   const lastSeen = { file: path.join(context.store, LAST_SEEN_FILE), text: findClaude(context) ?? '' };
   const hasMoved = lastSeen.text !== '' && readText(lastSeen.file) !== lastSeen.text;
+  if (isInUse(context.store)) signpostStore(context);
   if (stale.length === 0 && !hasMoved) return;
   const { writeFile } = await import('../system/write.js');
   for (const { file, text } of stale) writeFile(file, text, 0o755);
   if (hasMoved) writeFile(lastSeen.file, lastSeen.text);
 }
 
-export function initScript({ store }: Context, shell: Shell): string {
-  const shims = storePath(store, 'shims');
-  if (shims.includes(path.delimiter))
-    throw failure(
-      'bad_store',
-      `${shims} can't be on PATH, as it holds "${path.delimiter}".`,
-      'Set CCP_HOME to another folder.',
-    );
-  return fillSnippet(shell.initFile, { shims: shell.quote(shims) });
+/** A shim that comes with the package. It takes Node from PATH and the store from the environment. */
+export const packagedShims = (): string => packageFile('dist', 'shims');
+
+/** The folder for PATH: the store's, unless that has no shim and can't be given one, or can't be on PATH. */
+export async function workingShims(context: Context): Promise<string> {
+  const shims = storePath(context.store, 'shims');
+  await installShims(context).catch(toProblem);
+  const file = path.join(shims, 'claude');
+  return !shims.includes(path.delimiter) && isExecutable(file) && isShim(file) ? shims : packagedShims();
 }
 
 export function shimComesFirst(context: Context): boolean {

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { absolutePath, realPath } from './paths.js';
 
@@ -14,20 +15,39 @@ export interface Context {
   platform: NodeJS.Platform;
 }
 
+export const homeStore = (home: string): string => path.join(home, '.local', 'share', 'ccp');
+export const storeSignpost = (home: string): string => path.join(home, '.local', 'state', 'ccp', 'store');
+
+export function isInUse(store: string): boolean {
+  return ['profiles', 'config.json'].some((entry) => fs.existsSync(path.join(store, entry)));
+}
+
+/** Some terminals change XDG_DATA_HOME, so a store that is in use comes before an empty one. */
 function usualStore(env: Env, home: string, platform: NodeJS.Platform): string {
   const data = platform === 'win32' ? env.LOCALAPPDATA : env.XDG_DATA_HOME;
   // The XDG specification says to ignore a relative path.
-  return path.join(data && path.isAbsolute(data) ? data : path.join(home, '.local', 'share'), 'ccp');
+  const named = data && path.isAbsolute(data) ? path.join(data, 'ccp') : homeStore(home);
+  return [named, homeStore(home), storeSignpost(home)].find(isInUse) ?? named;
+}
+
+/** A shell can open in a folder that has been deleted, and still runs its rc file there. */
+function workingDirectory(env: Env): string {
+  try {
+    return process.cwd();
+  } catch {
+    return path.resolve('/', env.PWD ?? '');
+  }
 }
 
 export function createContext(given: Partial<Omit<Context, 'home'>> = {}): Context {
-  const { env = process.env, platform = process.platform } = given;
-  const cwd = given.cwd === undefined ? process.cwd() : realPath(path.resolve(given.cwd));
+  // A copy, since each look at process.env is a call into Node.
+  const { env = { ...process.env }, platform = process.platform } = given;
+  const cwd = given.cwd === undefined ? workingDirectory(env) : realPath(path.resolve(given.cwd));
   const home = path.resolve(
     env[platform === 'win32' ? 'USERPROFILE' : 'HOME'] || process.getBuiltinModule('node:os').homedir(),
   );
   const store = env.CCP_HOME
     ? absolutePath(env.CCP_HOME, { home, cwd })
-    : (given.store ?? usualStore(env, home, platform));
+    : given.store || usualStore(env, home, platform);
   return { env, cwd, home, store: realPath(store), platform };
 }

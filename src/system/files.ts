@@ -1,7 +1,8 @@
 // Reading files. A launch loads this, so it stays on node:fs; writing is in write.ts.
 import fs from 'node:fs';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { errorCode, failure } from './failure.js';
+import { asObject, type JsonObject, tryParse } from './json.js';
 
 export const KIB = 1024;
 export const MIB = 1024 * KIB;
@@ -68,10 +69,41 @@ export function readBytes(file: string, limit = 16 * MIB, { borrow = false } = {
 
 /** UTF-8, or what the byte order mark says. */
 export function decode(bytes: Uint8Array): string {
-  return legacyHookDecode(bytes);
+  return new TextDecoder(getBOMEncoding(bytes) ?? undefined).decode(bytes);
 }
 
 export function readText(file: string, limit?: number): string | undefined {
   const bytes = readBytes(file, limit);
   return bytes && decode(bytes);
+}
+
+/** For files that others write: one that is missing, or holds no JSON object, counts as empty. */
+export function peekJson(file: string): JsonObject {
+  return asObject(tryParse(readText(file)));
+}
+
+/** The first and the last `size` bytes of a file that is longer than both. */
+export function readEnds(file: string, size: number): [head: Buffer, tail: Buffer] | undefined {
+  const length = stat(file)?.size ?? 0;
+  if (length <= 2 * size) return undefined;
+  const fd = fs.openSync(file, 'r');
+  const readAt = (position: number): Buffer => {
+    const buffer = Buffer.allocUnsafe(size);
+    return buffer.subarray(0, fs.readSync(fd, buffer, 0, size, position));
+  };
+  try {
+    return [readAt(0), readAt(length - size)];
+  } finally {
+    fs.closeSync(fd);
+  }
+}
+
+export async function readAll(stream: AsyncIterable<Buffer>, what: string, limit: number): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    if ((size += chunk.length) > limit) throw tooLarge(what, limit);
+    chunks.push(chunk);
+  }
+  return decode(Buffer.concat(chunks));
 }

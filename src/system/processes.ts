@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import type { Env } from './context.js';
 import { errorCode } from './failure.js';
 
 /** A process id is used again, and means nothing in another container, so it comes with what tells those apart. */
@@ -40,4 +41,17 @@ export function isAlive({ pid, start, namespace }: ProcessMark, ifUnseen: boolea
   }
   const found = inspect(pid);
   return !found || (found.state !== 'Z' && (!start || start === found.start));
+}
+
+/** The environment that a process of this user started with, where there is a /proc. */
+export function environmentOf(pid: number): Env | undefined {
+  const entries = fromProc(() => fs.readFileSync(`/proc/${pid}/environ`, 'utf8'))?.split('\0');
+  return entries && (Object.fromEntries(entries.map((entry) => entry.split(/=(.*)/s, 2))) as Env);
+}
+
+/** The same as one text, which is all that macOS gives. */
+export function environmentText(pid: number, platform: NodeJS.Platform): string | undefined {
+  if (platform !== 'darwin') return fromProc(() => fs.readFileSync(`/proc/${pid}/environ`, 'utf8'));
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
+  return spawnSync('/bin/ps', ['-Eww', '-o', 'command=', '-p', String(pid)], { encoding: 'utf8' }).stdout || undefined;
 }

@@ -25,7 +25,7 @@ export function escapeRegExp(text: string): string {
 
 /** One word for a POSIX shell, quoted only if it has to be. */
 export function shellWord(text: string): string {
-  return /^[\w@+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+  return /^[\w@+:,./-]+$/.test(text) ? text : `'${text.replace(/'/g, "'\\''")}'`;
 }
 
 /** A 64-bit cache key. Loading node:crypto would take up a launch's whole time budget. */
@@ -46,4 +46,19 @@ export function commaList(text: string): string[] {
     .split(',')
     .map((item) => item.trim())
     .filter(Boolean);
+}
+
+/** Whether a list of words has this one, followed by any of `endings`. A launch has no time to split its tables. */
+export function findWord(list: string, word: string, endings = ''): string | undefined {
+  const isGap = (at: number): boolean => !list[at]?.trim();
+  for (let at = list.indexOf(word); word && at >= 0; at = list.indexOf(word, at + 1)) {
+    const end = at + word.length;
+    const ending = isGap(end) ? '' : list[end]!;
+    if (isGap(at - 1) && endings.includes(ending) && isGap(end + ending.length)) return word + ending;
+  }
+  return undefined;
+}
+
+export function words(text: string): string[] {
+  return text.split(/\s+/).filter(Boolean);
 }

@@ -35,8 +35,13 @@ export interface Applied {
   backup?: string;
 }
 
-export function planApply({ home }: Context, profile: Profile, template: Template, prune = false): Plan {
-  const target = { profile: requireDirectory(profile), home, translate: intoProfile(home, profile.dir), prune };
+export function planApply(context: Context, profile: Profile, template: Template, prune = false): Plan {
+  const target = {
+    profile: requireDirectory(profile),
+    context,
+    translate: intoProfile(context.home, profile.dir),
+    prune,
+  };
   const servers = pendingServers(template.manifest, target);
   const steps = [
     ...planFiles(template, target),

@@ -1,13 +1,7 @@
 // The part of a profile's settings that may go into git.
 import { needsInstall, PLUGIN_KEYS } from '../claude/plugins.js';
-import {
-  type Settings,
-  settingsEnv,
-  signInSettings,
-  withEnv,
-  withoutHomeExcludes,
-  withoutSignIn,
-} from '../claude/settings.js';
+import { type Settings, settingsEnv, withEnv, withoutHomeExcludes, withoutStorage } from '../claude/settings.js';
+import { type SignIn, withoutSignIn } from '../claude/sign-in.js';
 import { urlHoldsSecret } from '../clone/server-secrets.js';
 import { asObject, isEmpty, isObject, type JsonObject, leaves, mapValues, pick } from '../system/json.js';
 import { holdsKey, holdsPassword, isSecretName, looksRandom } from '../system/secrets.js';
@@ -47,15 +41,16 @@ function withoutSecrets(value: unknown, keys: string[], secrets: SettingsSecret[
 
 export function exportSettings(
   original: Settings,
+  own: SignIn,
   home: string,
 ): { settings: Settings; secrets: SettingsSecret[]; signIn: SettingsSecret[] } {
   const rest: JsonObject = pick(
-    withoutSignIn(withoutHomeExcludes(original, home)),
+    withoutStorage(withoutSignIn(withoutHomeExcludes(original, home), own)),
     (key) => !PLUGIN_KEYS.includes(key) && key !== 'mcpServers',
   );
   const enabledPlugins = pick(asObject(original.enabledPlugins), (id) => !needsInstall(id));
   const secrets: SettingsSecret[] = [];
   const settings = asObject(withoutSecrets(isEmpty(enabledPlugins) ? rest : { ...rest, enabledPlugins }, [], secrets));
-  const signIn = leaves(signInSettings(original)).map(([key, value]) => ({ key, value: String(value) }));
+  const signIn = leaves(own).map(([key, value]) => ({ key, value: String(value) }));
   return { settings: withEnv(settings, settingsEnv(settings)), secrets, signIn };
 }

@@ -1,14 +1,15 @@
 // Turns a profile into a template. Strict where a clone is generous, since the result goes into git.
 import fs from 'node:fs';
 import path from 'node:path';
-import { mentionsSignIn } from '../claude/account.js';
 import { isPluginEntry, isSpareSettings } from '../claude/entries.js';
 import { SETTINGS } from '../claude/layout.js';
+import { mentionsSignIn } from '../claude/login.js';
 import { enabledIds, isLocal, readMarketplaces, sourceText, splitId, userInstalls } from '../claude/plugins.js';
 import { IGNORED_SERVER_FILES } from '../claude/policy.js';
 import { serversOf, variablesIn } from '../claude/servers.js';
 import type { Settings } from '../claude/settings.js';
 import { readSettings } from '../claude/settings-file.js';
+import { signInOf, withStateEnv } from '../claude/sign-in.js';
 import { readStateKeys } from '../claude/state.js';
 import { walkConfiguration } from '../clone/configuration.js';
 import { type ServerSecret, withoutServerSecrets } from '../clone/server-secrets.js';
@@ -73,7 +74,7 @@ function exportPlugins(
   return { marketplaces, plugins };
 }
 
-function exportFiles(profile: Profile, translate: Translator, omissions: Omissions): Output[] {
+function exportFiles(home: string, profile: Profile, translate: Translator, omissions: Omissions): Output[] {
   const apart = (entry: string): boolean => {
     if (isSecretFile(path.basename(entry)) || isSpareSettings(entry) || IGNORED_SERVER_FILES.includes(entry))
       return Boolean(omissions.leftOut.push(entry));
@@ -82,7 +83,7 @@ function exportFiles(profile: Profile, translate: Translator, omissions: Omissio
   };
   const outputs: Output[] = [];
   let size = 0;
-  for (const item of walkConfiguration(profile, { apart })) {
+  for (const item of walkConfiguration(profile, { home, apart })) {
     if (item.type === 'odd') omissions.cannotTravel.push(`${item.entry}, a ${item.why}`);
     if (item.type !== 'file') continue;
     if (isSecretFile(path.basename(item.file))) {
@@ -127,13 +128,13 @@ export function exportProfile(context: Context, profile: Profile, dir: string): 
   const description = checkDestination(context, requireDirectory(profile), dir);
   const translate = fromProfile(context.home, profile.dir);
   const original = readSettings(profile.dir);
-  const { settings, secrets, signIn } = exportSettings(original, context.home);
+  const state = readStateKeys(profile, ['mcpServers', 'projects', 'env']);
+  const { settings, secrets, signIn } = exportSettings(original, signInOf(withStateEnv(original, state)), context.home);
   const omissions: Omissions = {
     leftOut: [...signIn, ...secrets].map(({ key }) => `${SETTINGS}: ${key}`),
     cannotTravel: [],
   };
 
-  const state = readStateKeys(profile, ['mcpServers', 'projects']);
   const serverSecrets: ServerSecret[] = [];
   const mcpServers = mapValues(sorted(serversOf(state)), (server, name) =>
     withoutServerSecrets(name, translate.server(server), serverSecrets),
@@ -157,7 +158,7 @@ export function exportProfile(context: Context, profile: Profile, dir: string): 
   });
   const files = [
     ...(isEmpty(settings) ? [] : [jsonOutput(SETTINGS, translate.settings(settings))]),
-    ...exportFiles(profile, translate, omissions),
+    ...exportFiles(context.home, profile, translate, omissions),
   ];
 
   const known = [...serverSecrets.map(({ where, value }) => ({ key: where, value })), ...secrets, ...signIn];

@@ -3,11 +3,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { AUTHORED, SETTINGS } from '../claude/layout.js';
 import { PLUGIN_KEYS } from '../claude/plugins.js';
-import { type Settings, settingsEnv, signInSettings, withEnv, withHomeExcludes } from '../claude/settings.js';
+import { memorySetting, type Settings, settingsEnv, withEnv } from '../claude/settings.js';
 import { editSettings, readSettings } from '../claude/settings-file.js';
+import { besideSignIn, keeping, namesIn, signInOf, withStateEnv } from '../claude/sign-in.js';
+import { readStateKeys } from '../claude/state.js';
 import { walkConfiguration } from '../clone/configuration.js';
 import { entryPrefixes, isThirdParty } from '../clone/tree.js';
+import { withOwnSettings } from '../profile/own-settings.js';
 import type { Profile } from '../profile/profile.js';
+import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
 import { borrowBytes, linkStat, stat } from '../system/files.js';
 import { leaves, merge, pick, sameJson } from '../system/json.js';
@@ -16,12 +20,12 @@ import { isSecretFile } from '../system/secrets.js';
 import { someOf } from '../system/text.js';
 import { writeFile } from '../system/write.js';
 import type { Step } from './change.js';
-import type { Template } from './template.js';
 import type { Translator } from './portable.js';
+import type { Template } from './template.js';
 
 export interface Target {
   profile: Profile;
-  home: string;
+  context: Context;
   translate: Translator;
   prune: boolean;
 }
@@ -44,14 +48,14 @@ function refuseLeaving({ dir, name, record }: Profile, entry: string): void {
   );
 }
 
-function pruneFiles({ files }: Template, { profile }: Target): Step[] {
+function pruneFiles({ files }: Template, { profile, context: { home } }: Target): Step[] {
   const wanted = new Set(files.map(({ entry }) => entry));
   const folders = new Set([...AUTHORED, ...files.map(({ entry }) => entryPrefixes(entry)[0]!)]);
   const root = realPath(profile.dir);
   // What an export leaves out is not expected in a template.
   const apart = (entry: string): boolean =>
     !folders.has(entry.split('/')[0]!) || isThirdParty(entry) || isSecretFile(path.basename(entry));
-  return [...walkConfiguration(profile, { apart })]
+  return [...walkConfiguration(profile, { home, apart })]
     .filter((item) => item.type === 'file' && item.file === path.join(root, item.entry) && !wanted.has(item.entry))
     .map(({ entry }) => ({
       action: 'remove',
@@ -84,19 +88,23 @@ export function planFiles(template: Template, target: Target): Step[] {
 export function settingsAfter(
   current: Settings,
   template: Template,
-  { profile, home, translate, prune }: Target,
+  { profile, context, translate, prune }: Target,
 ): Settings {
   // Pruning never signs a profile out or takes a variable that the template needs, and leaves plugins to Claude's commands.
   const needed = pick(settingsEnv(current), (name) => template.manifest.variables.includes(name));
+  const signIn = signInOf(withStateEnv(current, readStateKeys(profile, ['env'])));
   const essential = merge(
     withEnv(
       pick(current, (key) => PLUGIN_KEYS.includes(key)),
       needed,
     ),
-    signInSettings(current),
+    merge(
+      keeping(current, (name) => namesIn(signIn).includes(name)),
+      memorySetting(current),
+    ),
   );
-  const base = !prune ? current : profile.record ? withHomeExcludes(essential, home) : essential;
-  const after = merge(base, translate.settings(template.settings));
+  const base = prune ? withOwnSettings(context, profile, essential) : current;
+  const after = merge(base, besideSignIn(translate.settings(template.settings), signIn));
   // The order of a list is no reason to rewrite the file.
   return sameJson(merge(after, current), after) && sameJson(merge(current, after), current) ? current : after;
 }

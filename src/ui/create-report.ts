@@ -1,5 +1,7 @@
-import { accountLabel, shareOwners } from '../inspect/list.js';
+import { accountSummary } from '../inspect/accounts.js';
+import { shareOwners } from '../inspect/list.js';
 import type { Created } from '../lifecycle/create.js';
+import { readSignIn } from '../profile/sign-in.js';
 import type { Context } from '../system/context.js';
 import { withTilde } from '../system/paths.js';
 import { count, someOf, unique } from '../system/text.js';
@@ -18,7 +20,7 @@ function skippedText(skipped: { entry: string; why: string }[]): string {
 
 export function createReport(context: Context, { profile, clone, applied }: Created): Line[] {
   const { name, dir } = profile;
-  const account = accountLabel(context, profile);
+  const { account } = accountSummary(context, readSignIn(context, profile));
   const fromEnvironment = account === 'environment';
   const next = account && !fromEnvironment ? `ccp exec ${name}` : `ccp login ${name}, then ccp exec ${name}`;
   return [

@@ -1,6 +1,6 @@
 // Results go to standard output, and all else to standard error. A launch loads this, so it avoids process.stdout.
 import fs from 'node:fs';
-import type { Note } from '../launch/prepare.js';
+import type { Note } from '../launch/notes.js';
 import { errorCode } from '../system/failure.js';
 import { formatJson } from '../system/json.js';
 import { isTerminal } from '../system/terminal.js';

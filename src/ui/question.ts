@@ -1,4 +1,5 @@
 import { failure } from '../system/failure.js';
+import { KIB, readAll } from '../system/files.js';
 import { isTerminal } from '../system/terminal.js';
 import { printable } from '../system/text.js';
 
@@ -15,4 +16,12 @@ export async function confirm(question: string, yes: boolean | undefined): Promi
   const prompts = await import('@clack/prompts');
   const answer = await prompts.confirm({ message: printable(question), initialValue: false, output: process.stderr });
   if (answer !== true) throw failure('declined', 'Nothing was changed.');
+}
+
+/** From a prompt that shows nothing, or without a terminal from standard input. */
+export async function askSecret(message: string): Promise<string> {
+  if (!isTerminal(0)) return (await readAll(process.stdin, 'The input', 64 * KIB)).trim();
+  const answer = await (await import('@clack/prompts')).password({ message, output: process.stderr });
+  if (typeof answer !== 'string') throw failure('declined', 'Nothing was changed.');
+  return answer.trim();
 }

@@ -39,6 +39,10 @@ export interface QuickCommand<F extends Record<string, QuickFlag> = Record<strin
 }
 
 export const JSON_FLAG = { json: { summary: 'Print one JSON document' } };
+export const LAUNCH_FLAGS = {
+  'keep-env': { value: 'NAME', multiple: true, summary: 'Keep an inherited credential or endpoint variable' },
+  'trust-project': { summary: "Let the project's settings replace the sign-in or endpoint" },
+} as const;
 export const NAME_ARGUMENT = { name: 'name', description: 'The profile; the current one if left out' };
 
 export function quickCommand<const F extends Record<string, QuickFlag>>(command: QuickCommand<F>): QuickCommand<F> {

@@ -1,4 +1,5 @@
 import type { Loaded, LoadedServer } from '../claude/loadout.js';
+import { accountText } from '../inspect/accounts.js';
 import type { Shown } from '../inspect/show.js';
 import { withTilde } from '../system/paths.js';
 import { isTerminal } from '../system/terminal.js';
@@ -61,9 +62,10 @@ export function showReport(shown: Shown, home: string, connected: boolean): Line
   return [
     ...table([
       ...fact('Profile', `${shown.name}, in ${withTilde(shown.dir, home)}`),
-      ...fact('Account', shown.account ?? 'signed out'),
+      ...fact('Account', accountText(shown) ?? 'signed out'),
       ...fact('Shares', sharesText(shown.shares)),
       ...fact('Sources', shown.settingSources.join(', ') || 'none'),
+      ...fact('Added by', shown.addedBy.join(', ')),
       ...fact(
         'Context',
         `about ${count(shown.contextTokens, 'token')} at the start${connected || servers.length === 0 ? '' : ', without servers (see --connect)'}`,

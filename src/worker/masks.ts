@@ -116,7 +116,7 @@ export function applyMasks(masks: Masks, inventory: Inventory, args: ClaudeArgum
     ...claude.hideSkills(resolveSkills(masks.withoutSkill, inventory)),
     ...(masks.lean && !hasTools && claude.NO_HOOKS),
   };
-  const lean = masks.lean && { flags: claude.leanFlags(args, only.length > 0), env: claude.NO_MEMORY_FILES };
+  const lean = masks.lean && { flags: claude.leanFlags(args, only.length > 0), env: claude.leanVariables() };
   const starting = inventory.servers.filter(
     ({ name, starts, plugin }) => starts && !denied.includes(name) && plugins.get(plugin ?? '') !== false,
   );

@@ -1,15 +1,19 @@
 // Profiles that last for one command.
-import { signInVariables } from '../claude/variables.js';
+import { inheritedSignIn } from '../claude/sign-in.js';
+import { CONSOLE_DIR } from '../claude/variables.js';
 import { cloneInto } from '../clone/clone.js';
 import { callerEnvironment } from '../launch/environment.js';
 import { buildTemporary, discard } from '../lifecycle/build.js';
+import { keepSignOfOtherLogin, rememberIfNew } from '../lifecycle/change-sign-in.js';
 import { startEmpty } from '../lifecycle/create.js';
 import { borrowedLogin } from '../lifecycle/share.js';
 import { newRecord } from '../profile/changes.js';
 import { DEFAULT } from '../profile/name.js';
+import { withOwnSettings } from '../profile/own-settings.js';
 import { fromRecord, type Profile, requireDirectory } from '../profile/profile.js';
 import type { ProfileRecord } from '../profile/record.js';
 import type { Context } from '../system/context.js';
+import { toProblem } from '../system/failure.js';
 import { interruptible } from '../system/interrupts.js';
 import type { Template } from '../template/template.js';
 
@@ -24,7 +28,7 @@ export interface Throwaway {
 }
 
 /** A clone that signs in as its source does, or a template that signs in from the environment. */
-export function withThrowaway<T>(
+export async function withThrowaway<T>(
   context: Context,
   origin: Profile | Template,
   use: (throwaway: Throwaway) => Promise<T>,
@@ -36,19 +40,28 @@ export function withThrowaway<T>(
     signIn: source?.record?.signIn ?? 'environment',
     ...(source && { name: source.record?.name ?? DEFAULT, ...borrowedLogin(source) }),
   };
-  const keepEnv = source?.record ? [] : signInVariables(callerEnvironment(context, source?.dir ?? record.dir));
+  const keepEnv = source?.record
+    ? []
+    : [...inheritedSignIn(callerEnvironment(context, source?.dir ?? record.dir)), CONSOLE_DIR];
+  if (source?.record) await rememberIfNew(context, source);
 
   return interruptible(async (signal) => {
     const notes = await buildTemporary(store, record, async (profile) => {
       if (!('manifest' in origin))
-        return cloneInto(origin, profile.dir, { home, signIn: 'identity', signal }).then(() => []);
-      startEmpty(context, profile.dir);
+        return cloneInto(origin, profile.dir, {
+          home,
+          signIn: 'identity',
+          finishSettings: (settings) => withOwnSettings(context, profile, settings),
+          signal,
+        }).then(() => []);
+      startEmpty(context, profile);
       const { applyWhole } = await import('../template/apply.js');
       return (await applyWhole(context, profile, origin, signal)).notes;
     });
     try {
       return await use({ profile: fromRecord(record), keepEnv, notes, signal });
     } finally {
+      await keepSignOfOtherLogin(context, record).catch(toProblem);
       discard(store, record);
     }
   });

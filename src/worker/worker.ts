@@ -1,15 +1,17 @@
 // `exec` with any of the options for workers. None of them changes the profile.
 import path from 'node:path';
-import { toolSearchRemover, TOOL_SEARCH } from '../claude/masks.js';
+import { TOOL_SEARCH, toolSearchRemover } from '../claude/masks.js';
 import { type InputTokens, reportsUsage } from '../claude/usage.js';
-import { type Ending, endAs, handOver, supervise } from '../launch/hand-over.js';
+import { endAs, handOver, supervise } from '../launch/hand-over.js';
 import type { Invocation } from '../launch/invocation.js';
-import { type Launch, type LaunchOptions, type Note, prepareLaunch } from '../launch/prepare.js';
-import { profileId } from '../profile/profile.js';
+import type { Note } from '../launch/notes.js';
+import { type Launch, type LaunchOptions, prepareLaunch } from '../launch/prepare.js';
 import { findProfileFile } from '../profile/ccprofile.js';
+import { profileId } from '../profile/profile.js';
 import type { Selection } from '../profile/selection.js';
 import type { Context } from '../system/context.js';
 import { usageFailure } from '../system/failure.js';
+import type { Ending } from '../system/spawn.js';
 import { count } from '../system/text.js';
 import type { Template } from '../template/template.js';
 import { type Ceiling, raiseAlarm, type Spender, watchTokens } from './ceiling.js';

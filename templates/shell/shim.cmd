@@ -4,6 +4,8 @@ setlocal DisableDelayedExpansion
 set __ccp_node={{node}}
 if not exist %__ccp_node% set __ccp_node=node
 if not exist {{main}} goto moved
+set "CCP_NODE_OPTIONS=%NODE_OPTIONS%"
+set NODE_OPTIONS=
 %__ccp_node% -- {{main}} {{entry}} {{store}} %*
 exit /b %ERRORLEVEL%
 :moved

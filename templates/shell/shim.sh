@@ -10,4 +10,8 @@ if [ -z "$__ccp_node" ] || [ -z "$__ccp_main" ]; then
   echo "ccp: Node or ccp has moved, so claude was not started. Install ccp again and open a new shell." >&2
   exit 125
 fi
+
+# These are meant for Claude and what it runs, and ccp hands them on.
+[ -z "${NODE_OPTIONS-}" ] || { export CCP_NODE_OPTIONS="$NODE_OPTIONS"; unset NODE_OPTIONS; }
+[ -z "${NODE_EXTRA_CA_CERTS-}" ] || { export CCP_NODE_EXTRA_CA_CERTS="$NODE_EXTRA_CA_CERTS"; unset NODE_EXTRA_CA_CERTS; }
 exec "$__ccp_node" -- "$__ccp_main" {{entry}} {{store}} "$@"

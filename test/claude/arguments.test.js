@@ -24,11 +24,22 @@ test("added flags replace the caller's, unless they add up", () => {
   );
 });
 
-test("every subcommand and value-taking flag in the real claude's help is known", async ({ box }) => {
-  const [options, commands] = (await box.claude(undefined, '--help')).stdout.split('\nCommands:');
-  const subcommands = [...commands.matchAll(/^ {2}([a-z|-]+)/gm)].flatMap(([, names]) => names.split('|'));
-  const flags = [...options.matchAll(/^ {2}(?:-[\w-]+, )?(--[\w-]+) [<[]/gm)].map(([, flag]) => flag);
-  expect(Math.min(subcommands.length, flags.length)).toBeGreaterThan(10);
-  expect(subcommands.filter((name) => parse(name).isConversation)).toEqual([]);
-  expect(flags.filter((flag) => !parse(`${flag} mcp`).isConversation)).toEqual([]);
+test.for([
+  ['agents --model opus', 'agents --settings={} --model opus'],
+  ['--verbose agents --settings a', '--verbose agents --settings={}'],
+])('in "%s" they follow the subcommand', ([line, expected]) => {
+  expect(withFlags(parse(line), { '--settings': '{}' }).join(' ')).toBe(expected);
+});
+
+test.for([
+  ['-cp hello', { isHeadless: true }],
+  ['-pw name', { isHeadless: true, options: [{ name: '-p' }, { name: '-w', values: ['name'] }] }],
+  ['-wname', { isHeadless: false, options: [{ name: '-w', values: ['name'] }] }],
+  ['--bg hello', { isHeadless: true, usesService: true }],
+  ['agents --json', { usesAccount: false, flagsAt: undefined }],
+  ['remote', { usesAccount: true, flagsAt: undefined }],
+  ['plugin eval x', { usesAccount: true, flagsAt: undefined }],
+  ['daemon stop --any', { usesAccount: false }],
+])('"%s" is read as %j', ([line, expected]) => {
+  expect(parse(line)).toMatchObject(expected);
 });

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
-import { storedLogin } from '../../src/claude/account.ts';
 import { configDirAt } from '../../src/claude/layout.ts';
-import { readStateKeys } from '../../src/claude/state.ts';
+import { storedLogin } from '../../src/claude/login.ts';
+import { glanceAtState, readStateKeys } from '../../src/claude/state.ts';
 import { test } from '../support/test.js';
 
 test('keys are read from a large state file however it is laid out, and one that is cut short is an error', async ({
@@ -23,7 +23,19 @@ test('keys are read from a large state file however it is laid out, and one that
 });
 
 test('on macOS, where the token is in the Keychain, the account entry stands for the login', ({ box }) => {
-  box.write({ 'dir/.claude.json': { oauthAccount: { emailAddress: 'me@example.com' } } });
-  const on = (platform) => storedLogin(configDirAt(box.path('dir')), platform)?.label;
-  expect([on('darwin'), on('linux')]).toEqual(['me@example.com', undefined]);
+  const state = { oauthAccount: { emailAddress: 'me@example.com' } };
+  const on = (platform) => storedLogin({ dir: box.path('dir'), consoleDir: box.path('console') }, state, platform);
+  expect([on('darwin'), on('linux')]).toEqual([{ kind: 'subscription', identity: state.oauthAccount }, undefined]);
+});
+
+test('a glance finds a key at either end of a large file, and an expected one anywhere', ({ box }) => {
+  const [big, oauthAccount] = ['x'.repeat(400_000), { emailAddress: 'me@example.com' }];
+  const glance = (state, expected) => {
+    box.write({ 'dir/.claude.json': state });
+    return glanceAtState(configDirAt(box.path('dir')), ['oauthAccount'], expected);
+  };
+  expect(glance({ oauthAccount, big })).toEqual({ oauthAccount });
+  expect(glance({ big, oauthAccount })).toEqual({ oauthAccount });
+  expect(glance({ big, oauthAccount, more: big }, 'oauthAccount')).toEqual({ oauthAccount });
+  expect(glance(JSON.stringify({ big, oauthAccount, more: big }))).toEqual({ oauthAccount });
 });

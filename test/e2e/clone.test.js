@@ -136,7 +136,7 @@ describe('a clone is signed out', () => {
     const { stdout } = await box.ccp('create work --from default');
     const dir = (await box.ccpJson('path work')).dir;
     expect(JSON.stringify(snapshot(dir)) + stdout).not.toContain('SECRET');
-    expect(box.json(dir, 'settings.json').env).toEqual({ EDITOR: 'vi' });
+    expect(box.json(dir, 'settings.json').env).toEqual({ EDITOR: 'vi', ANTHROPIC_CONFIG_DIR: `${dir}/anthropic` });
     expect(box.json(dir, '.claude.json')).toEqual({ theme: 'dark' });
     expect(box.read(dir, 'dot/kept.md')).toBe('kept');
     expect(JSON.parse((await box.tryCcp('exec work -- claude auth status')).stdout).loggedIn).toBe(false);

@@ -5,6 +5,7 @@ import {
   changeSettings,
   expectFailure,
   gateway,
+  loginWithClaude,
   requestOf,
   signedIn,
   snapshot,
@@ -19,10 +20,7 @@ test("`login` runs Claude's own sign-in in that profile, and ends the earlier on
   const old = await gateway();
   await box.create('work');
   await box.ccp(['login', 'work', '--key-command', 'echo old-key', '--base-url', old.url]);
-  const child = box.start('ccp', ['login', 'work'], { keepInputOpen: true });
-  await untilPrinted(child, 'Paste code');
-  child.stdin.end('code#state\n');
-  expect(await child.done).toMatchObject({ code: 0 });
+  await loginWithClaude(box, 'login work');
   expect(await accounts(box)).toEqual({ default: null, work: 'someone@example.com' });
   expect((await requestOf(box, api, ['work'])).credentials).toEqual(['token-from-login']);
   expect(old.requests).toEqual([]);

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect } from 'vitest';
-import { login } from '../support/fixtures.js';
+import { login, oldNode } from '../support/fixtures.js';
 import { shellScenarios } from '../support/shell-scenarios.js';
 import { expectFailure, inTerminal, test as base, signedIn } from '../support/test.js';
 import { realClaude, repo } from '../support/tools.js';
@@ -74,17 +74,13 @@ test('it survives an old pinned Node and a moved one, or says how to mend it', a
   fakeClaude(box, 'echo "real $CCP_PROFILE"');
   box.write({
     'pinned/node': '#!/bin/sh\nexit 99\n',
-    'old.cjs': "Object.defineProperty(process.versions, 'node', { value: '16.20.0' });",
+    ...oldNode(box),
   });
   expect((await box.ok(shim, [], { env: { PATH: `${box.path('pinned')}:${box.bin}` } })).stdout).toBe('real work\n');
   editShim(shim, process.execPath, '/gone/node');
   editShim(shim, repo, '/gone');
   expect((await box.ok(shim, [])).stdout).toBe('real work\n');
-  expectFailure(
-    await box.run(shim, [], { env: { NODE_OPTIONS: `--require ${box.path('old.cjs')}` } }),
-    125,
-    'needs 20.19',
-  );
+  expectFailure(await box.run(shim, [], { env: { PATH: `${box.path('old')}:${box.bin}` } }), 125, 'needs 20.19');
   box.link('node');
   expectFailure(await box.run(shim, []), 125, 'Install ccp again');
 });

@@ -21,7 +21,7 @@ export function followAlong(box, blocks, options) {
   const lines = blocks
     .join('')
     .trim()
-    .split('\n')
+    .split(/\n+/)
     .map((line) => `{ ${line}\n} < <(sleep ${line.includes('ccp login') ? 1 : 0}; echo 'code#state')`);
   return box.run('bash', ['-ec', lines.join('\n')], options);
 }

@@ -68,3 +68,36 @@ export async function serveMarketplace(box, plugins, options) {
   const remote = await startGitServer(box, path.dirname(cwd));
   return { ...remote, url: remote.url('tools'), publish };
 }
+
+/** A Console login, as `/login` stores it in its own folder. */
+export const consoleLogin = (token, email = `${token}@example.com`) => ({
+  'configs/default.json': {
+    version: '1.0',
+    organization_id: 'org-console',
+    authentication: { type: 'user_oauth', client_id: '41077d10-94b8-4194-be48-d251e9eb21b4' },
+    created_by: 'claude-code',
+  },
+  'credentials/default.json': {
+    version: '1.0',
+    type: 'oauth_token',
+    access_token: token,
+    expires_at: 4102444800,
+    organization_uuid: 'org-console',
+    account_email: email,
+    created_by: 'claude-code',
+  },
+});
+
+export const account = (person, organization = 'Acme') => ({
+  accountUuid: `id-${person}`,
+  emailAddress: `${person}@example.com`,
+  organizationUuid: `id-${organization}`,
+  organizationName: organization,
+});
+
+/** `old/node`, which says that it is Node 16. */
+export const oldNode = (box) => ({
+  'old/version.cjs':
+    "Object.defineProperty(process.versions, 'node', { value: '16.20.0' }); delete process.getBuiltinModule;",
+  'old/node': `#!/bin/sh\nexec '${process.execPath}' --require '${box.path('old/version.cjs')}' "$@"\n`,
+});

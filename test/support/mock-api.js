@@ -1,11 +1,12 @@
-// A Messages API on loopback that records what reached it, and with which credential.
+// A Messages API on loopback, as Anthropic and the cloud providers serve it. It records what reached it, and with which credential.
 import { once } from 'node:events';
 import http from 'node:http';
 import { text } from 'node:stream/consumers';
 import tls from 'node:tls';
+import { crc32 } from 'node:zlib';
 import { program } from './tools.js';
 
-/** What any sign-in code is exchanged for. */
+/** What a sign-in code is exchanged for, unless a test changes `login`. */
 const LOGIN = {
   access_token: 'token-from-login',
   refresh_token: 'refresh-from-login',
@@ -18,29 +19,30 @@ const LOGIN = {
 /** `reply` gets each request and returns the content block to answer with. */
 export async function startMockApi({ usage = {}, reply = () => ({ type: 'text', text: 'pong' }) } = {}) {
   const requests = [];
+  const login = structuredClone(LOGIN);
   const server = http.createServer(async (incoming, response) => {
+    const { url, headers } = incoming;
     const raw = await text(incoming);
-    const credentials = [incoming.headers['x-api-key'], incoming.headers.authorization?.replace('Bearer ', '')].filter(
-      Boolean,
-    );
-    if (incoming.url.endsWith('/oauth/token'))
-      return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(LOGIN));
-    const isMessage = /^\/v1\/messages(\?|$)/.test(incoming.url);
+    // Of an AWS signature, the key's id and the region.
+    const signed = headers.authorization?.replace(/^Bearer |^AWS4\S+ Credential=(\w+\/)\d+\/([\w-]+).*/, '$1$2');
+    const credentials = [headers['x-api-key'], signed].filter(Boolean);
+    const sendJson = (value) =>
+      response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(value));
+    if (url.endsWith('/oauth/token')) return sendJson(login);
+    const isMessage = /(\/v1\/messages|\/invoke(-with-response-stream)?|:(streamR|r)awPredict)(\?|$)/.test(url);
     if (!isMessage && credentials.length === 0) return response.writeHead(404).end();
 
-    const request = {
-      url: incoming.url,
-      credentials,
-      raw,
-      bytes: Buffer.byteLength(raw),
-      body: raw ? JSON.parse(raw) : {},
-    };
+    const body = raw ? JSON.parse(raw) : {};
+    const request = { url, headers, credentials, raw, bytes: Buffer.byteLength(raw), body, isMessage };
     requests.push(request);
     if (!isMessage) return response.writeHead(404).end();
-    response.writeHead(200, { 'content-type': 'text/event-stream' });
-    for (const event of events(request.body.model, await reply(request), usage)) {
-      response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
-    }
+    const answer = events(body.model ?? 'model', await reply(request), usage);
+    if (/(invoke|:rawPredict)$/.test(url))
+      return sendJson({ ...answer[0].message, content: [{ type: 'text', text: 'pong' }] });
+    const isBedrock = url.endsWith('response-stream');
+    response.writeHead(200, { 'content-type': isBedrock ? 'application/vnd.amazon.eventstream' : 'text/event-stream' });
+    for (const event of answer)
+      response.write(isBedrock ? bedrockFrame(event) : `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
     response.end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -48,13 +50,14 @@ export async function startMockApi({ usage = {}, reply = () => ({ type: 'text', 
     url: `http://127.0.0.1:${server.address().port}`,
     server,
     requests,
+    login,
     credentials: () => [...new Set(requests.flatMap((request) => request.credentials))],
     close: () => server.close().closeAllConnections(),
   };
 }
 
 const CERTIFICATE = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -keyout api.key -out api.pem
-  -subj /CN=api.anthropic.com -addext subjectAltName=DNS:api.anthropic.com,DNS:platform.claude.com`;
+  -subj /CN=api.anthropic.com -addext subjectAltName=DNS:api.anthropic.com,DNS:platform.claude.com,DNS:acme.services.ai.azure.com`;
 
 /**
  * Makes a mock stand in for Claude's built-in endpoint throughout a sandbox. It acts as the HTTPS
@@ -71,6 +74,16 @@ export async function startAnthropic(box, options) {
   });
   Object.assign(box.env, { HTTPS_PROXY: api.url, NODE_EXTRA_CA_CERTS: box.path(box.root, 'api.pem') });
   return api;
+}
+
+/** AWS's event stream: lengths, headers and payload, each part with a checksum. */
+function bedrockFrame(event) {
+  const word = (value) => Buffer.from(value.toString(16).padStart(8, '0'), 'hex');
+  const summed = (...parts) => Buffer.concat([...parts, word(crc32(Buffer.concat(parts)))]);
+  const header = ([name, value]) => [name.length, ...Buffer.from(name), 7, 0, value.length, ...Buffer.from(value)];
+  const headers = Buffer.from(Object.entries({ ':event-type': 'chunk', ':message-type': 'event' }).flatMap(header));
+  const payload = Buffer.from(JSON.stringify({ bytes: Buffer.from(JSON.stringify(event)).toString('base64') }));
+  return summed(summed(word(16 + headers.length + payload.length), word(headers.length)), headers, payload);
 }
 
 let messages = 0;

@@ -34,6 +34,8 @@ export class Sandbox {
       LANG: 'C.UTF-8',
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
       CLAUDE_CODE_MAX_RETRIES: '0',
+      AWS_EC2_METADATA_DISABLED: 'true',
+      METADATA_SERVER_DETECTION: 'none',
       HTTPS_PROXY: NO_API,
       NO_PROXY: '127.0.0.1',
       GIT_CONFIG_NOSYSTEM: '1',

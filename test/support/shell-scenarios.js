@@ -74,7 +74,7 @@ export function shellScenarios(name) {
     expect(fs.readdirSync(box.home).filter((entry) => /rc$|profile$/.test(entry))).toEqual([]);
   });
 
-  test('`ccp env` gives the same account without the shim, and its failure is seen', async () => {
+  test('`ccp env` gives the same account without the rc line, and its failure is seen', async () => {
     const { box, api } = await twoProjects();
     await run(box, [dialect.env('work'), dialect.env('other'), 'claude -p hello'], { ANTHROPIC_API_KEY: 'exported' });
     expect(api.credentials()).toEqual(['token-other']);
@@ -82,6 +82,18 @@ export function shellScenarios(name) {
       'went-on',
     );
   });
+
+  test.for(['typo', 'work --keep-evn X'])(
+    'after a failed `ccp env %s`, claude refuses until one succeeds',
+    async (args) => {
+      const { box, api } = await twoProjects();
+      const failed = name === 'powershell' ? `try { ${dialect.env(args)} } catch {}` : dialect.env(args);
+      const { stderr } = await run(box, [failed, 'claude -p hello', setUp, 'claude -p hello']);
+      expect([stderr.match(/ccp env failed in this shell/g).length, api.requests]).toEqual([2, []]);
+      await run(box, [failed, dialect.env('other'), 'claude -p hello']);
+      expect(api.credentials()).toEqual(['token-other']);
+    },
+  );
 
   test('any value survives quoting', async () => {
     const box = sandbox();

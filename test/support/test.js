@@ -1,7 +1,7 @@
 // `test` with a sandbox, and on request a stand-in for Anthropic's API and a git marketplace.
 import fs from 'node:fs';
 import path from 'node:path';
-import { test as base, expect, onTestFinished } from 'vitest';
+import { test as base, expect, onTestFinished, vi } from 'vitest';
 import { createContext } from '../../src/system/context.ts';
 import { login, serveMarketplace } from './fixtures.js';
 import { startAnthropic, startMockApi } from './mock-api.js';
@@ -56,6 +56,39 @@ export async function signedIn(box, name, ...args) {
 export function changeSettings(box, dir, changes) {
   const present = box.exists(dir, 'settings.json') ? box.json(dir, 'settings.json') : {};
   box.write({ 'settings.json': { ...present, ...changes } }, dir);
+}
+
+export function changeState(box, dir, changes) {
+  const present = box.exists(dir, '.claude.json') ? box.json(dir, '.claude.json') : {};
+  box.write({ '.claude.json': { ...present, ...changes } }, dir);
+}
+
+/** Spares an interactive or background Claude its first-run questions. */
+export function skipQuestions(box, dir, folders = [box.project]) {
+  const projects = Object.fromEntries(folders.map((folder) => [folder, { hasTrustDialogAccepted: true }]));
+  changeState(box, dir, { hasCompletedOnboarding: true, projects });
+}
+
+/** Ends the directory's background service when the test does. */
+export function stopServiceAtEnd(box, dir) {
+  onTestFinished(async () => {
+    const daemon = (...args) => box.run('claude', ['daemon', ...args], { env: { CLAUDE_CONFIG_DIR: dir } });
+    const [, sockets] = /sock dir: +(.*)/.exec((await daemon('status')).stdout);
+    await daemon('stop', '--any');
+    // Its jobs go on writing for a moment.
+    await vi.waitUntil(async () => !(await box.ok('ps', ['-Aww', '-o', 'args'])).stdout.includes(sockets), 30_000);
+  });
+}
+
+/** Waits for the model request that carries a prompt, at any of some mocks. */
+export async function untilAsked(apis, prompt) {
+  const find = () =>
+    [apis]
+      .flat()
+      .flatMap(({ requests }) => requests)
+      .find(({ raw }) => raw.includes(prompt));
+  await expect.poll(find, { message: `a request with ${prompt}` }).toBeDefined();
+  return find();
 }
 
 /** The environment that a command sees through `ccp exec`. */
@@ -140,3 +173,14 @@ export const toolsOf = ({ body }) =>
 
 /** The files in the store, but for ccp's own cache. */
 export const profileFiles = (box) => Object.keys(snapshot(box.store)).filter((name) => !name.startsWith('cache/'));
+
+export const listed = async (box, name) => (await box.ccpJson('list')).find((profile) => profile.name === name);
+
+/** Runs a ccp command that leads to Claude's own sign-in, and gives it a code. */
+export async function loginWithClaude(box, args) {
+  const child = box.start('ccp', args.split(' '), { keepInputOpen: true });
+  await untilPrinted(child, 'Paste code');
+  child.stdin.end('code#state\n');
+  expect(await child.done).toMatchObject({ code: 0 });
+  return child.done;
+}

@@ -3,11 +3,11 @@ import path from 'node:path';
 import { parse } from 'shell-quote';
 import { settingsFile } from '../../claude/layout.js';
 import { userServers } from '../../claude/servers.js';
-import { peekSettings, settingsEnv } from '../../claude/settings.js';
+import { settingsEnv } from '../../claude/settings.js';
 import { commandsIn } from '../../claude/texts.js';
 import { CONFIG_DIR } from '../../claude/variables.js';
 import type { Context } from '../../system/context.js';
-import { stat } from '../../system/files.js';
+import { peekJson, stat } from '../../system/files.js';
 import { asArray, asString } from '../../system/json.js';
 import { findProgram } from '../../system/programs.js';
 import { shellWord } from '../../system/text.js';
@@ -40,7 +40,7 @@ function firstCommand(line: string, variables: Record<string, string>): string[]
 
 export const checkCommands: Check = (caller, profile) => {
   const file = settingsFile(profile.dir);
-  const settings = peekSettings(file);
+  const settings = peekJson(file);
   const context = { ...caller, env: { ...caller.env, PATH: asString(settingsEnv(settings).PATH) ?? caller.env.PATH } };
   const variables: Record<string, string> = { HOME: context.home, [CONFIG_DIR]: profile.dir };
   const inSettings = commandsIn(settings).flatMap(({ when, command, isShell, isHook }) => {

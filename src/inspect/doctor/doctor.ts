@@ -3,7 +3,6 @@ import path from 'node:path';
 import pMap from 'p-map';
 import { CREDENTIALS, stateFile } from '../../claude/layout.js';
 import { readState } from '../../claude/state.js';
-import { checkOwnAccount } from '../../launch/own-account.js';
 import { changeRecord } from '../../profile/changes.js';
 import { allProfiles, type Profile } from '../../profile/profile.js';
 import type { ProfileRecord } from '../../profile/record.js';
@@ -13,6 +12,7 @@ import type { Context } from '../../system/context.js';
 import { type Problem, toProblem, unlessFailing } from '../../system/failure.js';
 import { isDirectory } from '../../system/files.js';
 import { mapValues } from '../../system/json.js';
+import { checkAccount, checkAgainstClaude } from './account.js';
 import { checkCommands } from './commands.js';
 import { type Check, fault, type Finding, FIX } from './finding.js';
 import { checkShares, independenceCheck } from './independence.js';
@@ -41,11 +41,6 @@ async function attempt(check: () => Finding[] | Promise<Finding[]>): Promise<Fin
 
 const checkState: Check = (_context, profile) => {
   readState(profile);
-  return [];
-};
-
-const checkAccount: Check = (context, profile) => {
-  if (profile.record) checkOwnAccount(context, { profile, origin: 'argument' }, []);
   return [];
 };
 
@@ -86,6 +81,7 @@ export async function examine(context: Context, name?: string): Promise<Finding[
     checkState,
     checkAccepted,
     checkAccount,
+    checkAgainstClaude,
     checkHomeExcludes,
     checkIgnoredServers,
     checkPluginPaths,

@@ -3,16 +3,17 @@ import path from 'node:path';
 import { isMadeAgain } from '../../claude/entries.js';
 import { SETTINGS, settingsFile, STATE } from '../../claude/layout.js';
 import { userServers } from '../../claude/servers.js';
-import { peekSettings, withHomeExcludes, withoutHomeExcludes } from '../../claude/settings.js';
+import { withHomeExcludes, withoutHomeExcludes } from '../../claude/settings.js';
 import { editSettings } from '../../claude/settings-file.js';
 import { type Rewrite, rewriteServer, rewriteSettings } from '../../claude/texts.js';
 import { rebaser, referenceReplacer } from '../../clone/references.js';
 import { linkPart } from '../../lifecycle/share.js';
+import { withoutOwnSettings } from '../../profile/own-settings.js';
 import { fromRecord, type Profile } from '../../profile/profile.js';
 import type { Part } from '../../profile/record.js';
 import { storePath } from '../../profile/store.js';
 import type { Context } from '../../system/context.js';
-import { isDirectory, linkStat, stat } from '../../system/files.js';
+import { isDirectory, linkStat, peekJson, stat } from '../../system/files.js';
 import { ancestors, realPath, samePlace } from '../../system/paths.js';
 import { type Check, fault, type Finding, FIX, warning } from './finding.js';
 
@@ -72,7 +73,7 @@ export function independenceCheck(context: Context, all: Profile[]): Check {
 
     // A rule that denies another profile's files is no dependence on them.
     for (const { other, entry } of find((look) =>
-      rewriteSettings(withoutHomeExcludes(peekSettings(settingsFile(dir)), home), look, (text) => text),
+      rewriteSettings(withoutOwnSettings(peekJson(settingsFile(dir)), home), look, (text) => text),
     ).filter(isForeign)) {
       const rebase = rebaser({
         home,
@@ -83,7 +84,7 @@ export function independenceCheck(context: Context, all: Profile[]): Check {
       const mend: Finding['mend'] = (backup) =>
         editSettings(
           dir,
-          (now) => withHomeExcludes(rewriteSettings(withoutHomeExcludes(now, home), rebase, rebase), home),
+          (now) => withHomeExcludes(rewriteSettings(withoutHomeExcludes(now, home), rebase, rebase), home, dir),
           () => backup.copy(dir, SETTINGS),
         );
       const message = `Its settings use ${entry} of the profile ${other.name}.`;

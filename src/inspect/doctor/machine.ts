@@ -1,21 +1,22 @@
 // What concerns every profile: Claude itself, the shim, the environment and the home directory.
 import fs from 'node:fs';
-import { loginFingerprint } from '../../claude/account.js';
-import { OLDEST_TESTED } from '../../claude/binary.js';
+import path from 'node:path';
+import { isShim, OLDEST_TESTED } from '../../claude/binary.js';
+import { loginFingerprint } from '../../claude/login.js';
 import { claudeVersion } from '../../claude/native.js';
 import { homeWideFiles, policyFiles } from '../../claude/policy.js';
-import { signInVariables } from '../../claude/variables.js';
+import { signInVariables } from '../../claude/sign-in.js';
 import { claudeInScratch } from '../../launch/claude-in.js';
 import { callerEnvironment } from '../../launch/environment.js';
 import type { Profile } from '../../profile/profile.js';
 import { withScratch } from '../../profile/scratch.js';
 import { selectProfile } from '../../profile/selection.js';
-import { hasOwnSignIn } from '../../profile/sign-in.js';
+import { hasOwnSignIn, quickly, readSignIn } from '../../profile/sign-in.js';
 import { setUpLine } from '../../shell/shells.js';
 import { installShims, shimComesFirst, shimFiles } from '../../shell/shims.js';
 import type { Context } from '../../system/context.js';
 import { readText, stat } from '../../system/files.js';
-import { findProgram, isExecutable } from '../../system/programs.js';
+import { findProgram, isExecutable, programCandidates } from '../../system/programs.js';
 import { shellWord } from '../../system/text.js';
 import { fault, type Finding, FIX, warning } from './finding.js';
 
@@ -43,13 +44,13 @@ export function checkShim(context: Context): Finding[] {
   }
   if (!shimComesFirst(context)) {
     const first = findProgram('claude', context);
-    findings.push(
-      fault(
-        'shim_shadowed',
-        `Plain claude ignores .ccprofile: ${first ? `${first} comes before the shim on PATH` : 'the shim is not on PATH'}.`,
-        addLine,
-      ),
-    );
+    const isOnPath = programCandidates('claude', context).some(isShim);
+    const cause = first && isOnPath ? `${first} comes before the shim on PATH` : 'the shim is not on PATH';
+    // The rc file already has its line then, and something that runs later has put another folder first.
+    const goAfter = context.env.DIRENV_DIR
+      ? 'Add as the last line of .envrc: eval "$(ccp env)"'
+      : `After whatever puts ${path.dirname(first ?? '')} on PATH, run: ${setUpLine(context.env, context.platform)}`;
+    findings.push(fault('shim_shadowed', `Plain claude ignores .ccprofile: ${cause}.`, isOnPath ? goAfter : addLine));
   }
   return findings;
 }
@@ -61,8 +62,9 @@ export function checkSelection(context: Context): Finding[] {
 
 /** ccp drops these for its own profiles, but leaves `default` as it is. */
 export function checkVariables(context: Context, profiles: Profile[]): Finding[] {
-  const names = signInVariables(callerEnvironment(context, ''));
-  const affected = names.length > 0 ? profiles.filter((profile) => hasOwnSignIn(context, profile)) : [];
+  const names = signInVariables(callerEnvironment(context, ''), {});
+  const affected =
+    names.length > 0 ? profiles.filter((profile) => hasOwnSignIn(readSignIn(context, profile, quickly))) : [];
   if (affected.length === 0) return [];
   const where = affected.some(({ record }) => !record) ? 'of default, and of any Claude' : 'of any Claude';
   return [

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { settingsFile } from '../../claude/layout.js';
 import {
   enabledIds,
   isLocal,
@@ -11,11 +12,9 @@ import {
   REGISTRIES,
 } from '../../claude/plugins.js';
 import { runningPids } from '../../claude/sessions.js';
-import { peekSettings } from '../../claude/settings.js';
-import { settingsFile } from '../../claude/layout.js';
 import type { Backup } from '../../profile/backups.js';
 import { failure } from '../../system/failure.js';
-import { isDirectory } from '../../system/files.js';
+import { isDirectory, peekJson } from '../../system/files.js';
 import { isWithin, realPath } from '../../system/paths.js';
 import { shellWord, someOf } from '../../system/text.js';
 import { writeJson } from '../../system/write.js';
@@ -60,7 +59,7 @@ export const checkInstalled: Check = (_context, { dir, name }) => {
   const present = readInstalls(dir)
     .filter((install) => isDirectory(install.path) || ownEntry(dir, install.path))
     .map(({ id }) => id);
-  const missing = enabledIds(peekSettings(settingsFile(dir))).filter((id) => needsInstall(id) && !present.includes(id));
+  const missing = enabledIds(peekJson(settingsFile(dir))).filter((id) => needsInstall(id) && !present.includes(id));
   return missing.map((id) =>
     fault(
       'not_installed',

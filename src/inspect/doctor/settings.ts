@@ -11,8 +11,9 @@ import { projectOverrides } from '../../launch/checks.js';
 import { claudeInScratch } from '../../launch/claude-in.js';
 import { settingSources } from '../../launch/invocation.js';
 import { withScratch } from '../../profile/scratch.js';
+import { readSignIn } from '../../profile/sign-in.js';
 import { readBytes } from '../../system/files.js';
-import { sameJson } from '../../system/json.js';
+import { merge, sameJson } from '../../system/json.js';
 import { samePlace } from '../../system/paths.js';
 import { shellWord, unique } from '../../system/text.js';
 import { type Check, fault, FIX, warning } from './finding.js';
@@ -39,13 +40,17 @@ export const checkAccepted: Check = async (context, { dir, name }) => {
 export const checkHomeExcludes: Check = ({ home }, { dir, record }) => {
   if (!record || samePlace(dir, homeConfigDir(home).dir)) return [];
   const settings = readSettings(dir);
-  if (sameJson(settings, withHomeExcludes(settings, home))) return [];
-  const message = "~/.claude's CLAUDE.md and rules can load as a project's, since claudeMdExcludes does not name them.";
+  const wanted = withHomeExcludes(settings, home, dir);
+  if (sameJson(settings, wanted)) return [];
+  const hidesOwn = !sameJson(merge(wanted, settings), wanted);
+  const message = hidesOwn
+    ? 'claudeMdExcludes hides the rules that it shares from ~/.claude.'
+    : "~/.claude's CLAUDE.md and rules can load as a project's, since claudeMdExcludes does not name them.";
   return [
     warning('home_excludes', message, FIX, (backup) =>
       editSettings(
         dir,
-        (now) => withHomeExcludes(now, home),
+        (now) => withHomeExcludes(now, home, dir),
         () => backup.copy(dir, SETTINGS),
       ),
     ),
@@ -69,7 +74,7 @@ export const checkIgnoredServers: Check = (_context, profile) =>
 export const checkProjectSettings: Check = (context, profile) =>
   samePlace(context.cwd, context.home)
     ? []
-    : projectOverrides(context, profile, settingSources(context, profile)).map(({ file, names }) =>
+    : projectOverrides(context, readSignIn(context, profile), settingSources(context, profile)).map(({ file, names }) =>
         warning(
           'project_sign_in',
           `${file} sets ${names.join(', ')}, which replaces the sign-in or endpoint here.`,

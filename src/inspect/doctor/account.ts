@@ -1,0 +1,63 @@
+// Whether a launch would be who `list` says it is.
+import { disagreement } from '../../claude/account.js';
+import { findClaude } from '../../claude/binary.js';
+import { SETTINGS } from '../../claude/layout.js';
+import { consoleLogin, usualConsoleDir } from '../../claude/login.js';
+import { settingsEnv } from '../../claude/settings.js';
+import { editSettings, readSettings } from '../../claude/settings-file.js';
+import { inheritedSignIn } from '../../claude/sign-in.js';
+import { CONSOLE_DIR } from '../../claude/variables.js';
+import { claudeAsLaunched } from '../../launch/claude-in.js';
+import { checkOwnAccount, loginRedirect } from '../../launch/own-account.js';
+import { withConsoleDir } from '../../profile/own-settings.js';
+import { reviewAccount } from '../../profile/remembered-account.js';
+import { accountOf, readSignIn, usesEnvironment } from '../../profile/sign-in.js';
+import { isDirectory } from '../../system/files.js';
+import { accountSummary, accountText } from '../accounts.js';
+import { type Check, fault, type Finding, FIX, warning } from './finding.js';
+
+export const checkAccount: Check = (context, profile) => {
+  if (!profile.record) return [];
+  const facts = readSignIn(context, profile);
+  const mend: Finding['mend'] = (backup) =>
+    editSettings(
+      profile.dir,
+      (now) => withConsoleDir(context, profile, now),
+      () => backup.copy(profile.dir, SETTINGS),
+    );
+  const named = settingsEnv(readSettings(profile.dir))[CONSOLE_DIR];
+  if (named !== undefined && loginRedirect(facts) === CONSOLE_DIR)
+    return [fault('storage_redirect', `Its settings set ${CONSOLE_DIR} to a folder that is not its own.`, FIX, mend)];
+  checkOwnAccount(context, facts, reviewAccount(context, facts));
+
+  const wouldName = settingsEnv(withConsoleDir(context, profile, {}))[CONSOLE_DIR];
+  const isAtStake = [facts.place.consoleDir, usualConsoleDir(context)].some(consoleLogin);
+  if (named !== undefined || !wouldName || !isAtStake) return [];
+  return [
+    warning(
+      'console_folder',
+      `Started without ccp, it would use the Console login in ${usualConsoleDir(context)}.`,
+      FIX,
+      mend,
+    ),
+  ];
+};
+
+/** Where the environment decides, `list` claims nothing that could be wrong. */
+export const checkAgainstClaude: Check = async (context, profile) => {
+  if (!findClaude(context) || !isDirectory(profile.dir)) return [];
+  const facts = readSignIn(context, profile);
+  const claude = claudeAsLaunched(context, profile);
+  if (profile.record ? usesEnvironment(facts) || loginRedirect(facts) : inheritedSignIn(claude.env).length > 0)
+    return [];
+  const said = await disagreement(claude, accountOf(facts));
+  if (!said) return [];
+  const listed = accountText(accountSummary(context, facts)) ?? 'signed out';
+  return [
+    fault(
+      'account_differs',
+      `ccp list says "${listed}", but Claude says: ${said}.`,
+      `See where that comes from: ccp exec ${profile.name} -- claude auth status --text`,
+    ),
+  ];
+};
