@@ -5,13 +5,9 @@ import { errorCode, failure } from '../system/failure.js';
 import { stat } from '../system/files.js';
 import { dieBy } from '../system/interrupts.js';
 import { spawnLine } from '../system/programs.js';
+import { type Child, type Ending, spawnOnNode20 } from '../system/spawn.js';
 import { hasControllingTerminal } from '../system/terminal.js';
 import type { Launch } from './prepare.js';
-
-export interface Ending {
-  code: number | null;
-  signal: NodeJS.Signals | null;
-}
 
 const ENV = '/usr/bin/env';
 const FROM_TERMINAL: NodeJS.Signals[] = ['SIGINT', 'SIGQUIT'];
@@ -23,41 +19,48 @@ function namedDescriptors(args: string[]): number[] {
   return named.map(Number).filter((fd) => fd > 2 && stat(`/dev/fd/${fd}`));
 }
 
-/** Runs the program as a child. `watch` takes its standard output, and must pass that on. */
-export function supervise(
-  { program, args, env, cleanUp }: Launch,
-  watch?: (output: Readable) => void,
-): Promise<Ending> {
-  const { platform } = process;
-  const stdio: StdioOptions = ['inherit', watch ? 'pipe' : 'inherit', 'inherit'];
+function start({ program, args, env }: Launch, watch?: (output: Readable) => void): Child {
   const descriptors = namedDescriptors(args);
+  const quick = !watch && descriptors.length === 0 && spawnOnNode20(program, args, env);
+  if (quick) return quick;
+
+  const stdio: StdioOptions = ['inherit', watch ? 'pipe' : 'inherit', 'inherit'];
   for (let fd = 3; fd <= Math.max(...descriptors); fd++) stdio.push(descriptors.includes(fd) ? fd : 'ignore');
-
-  return new Promise<Ending>((resolve, reject) => {
-    // A terminal sends its signals to the child too, and a second Ctrl-C means something else to Claude.
-    const forward = (signal: NodeJS.Signals): void =>
-      void ((FROM_TERMINAL.includes(signal) && hasControllingTerminal()) || child.kill(signal));
-    const signals =
-      platform === 'win32' ? (['SIGINT', 'SIGTERM', 'SIGHUP'] as const) : [...FROM_TERMINAL, ...FORWARDED];
-    for (const signal of signals) process.on(signal, forward);
-
-    const line = spawnLine(program, args, { env, platform });
-    const { spawn } = process.getBuiltinModule('node:child_process');
-    const child = spawn(line.file, line.args, { env, stdio, windowsVerbatimArguments: line.windowsVerbatimArguments });
-    watch?.(child.stdout!);
-    child.on('error', (error) =>
+  const line = spawnLine(program, args, { env, platform: process.platform });
+  const { spawn } = process.getBuiltinModule('node:child_process');
+  const child = spawn(line.file, line.args, { env, stdio, windowsVerbatimArguments: line.windowsVerbatimArguments });
+  watch?.(child.stdout!);
+  const ended = new Promise<Ending>((resolve, reject) => {
+    child.on('close', (code, signal) => resolve({ code, signal }));
+    child.on('error', (error) => {
+      const code = errorCode(error);
       reject(
         failure(
-          errorCode(error) === 'ENOENT' ? 'command_not_found' : 'not_executable',
-          `${program} could not be started (${errorCode(error)}).`,
+          code === 'ENOENT' ? 'command_not_found' : 'not_executable',
+          `${program} could not be started (${code}).`,
         ),
-      ),
-    );
-    child.on('close', (code, signal) => {
-      for (const name of signals) process.off(name, forward);
-      resolve({ code, signal });
+      );
     });
-  }).finally(cleanUp);
+  });
+  return { ended, kill: (signal) => child.kill(signal) };
+}
+
+/** Runs the program as a child. `watch` takes its standard output, and must pass that on. */
+export async function supervise(launch: Launch, watch?: (output: Readable) => void): Promise<Ending> {
+  let child: Child | undefined;
+  // A terminal sends its signals to the child too, and a second Ctrl-C means something else to Claude.
+  const forward = (signal: NodeJS.Signals): void =>
+    void ((FROM_TERMINAL.includes(signal) && hasControllingTerminal()) || child?.kill(signal));
+  const signals =
+    process.platform === 'win32' ? (['SIGINT', 'SIGTERM', 'SIGHUP'] as const) : [...FROM_TERMINAL, ...FORWARDED];
+  for (const signal of signals) process.on(signal, forward);
+  try {
+    child = start(launch, watch);
+    return await child.ended;
+  } finally {
+    for (const signal of signals) process.off(signal, forward);
+    launch.cleanUp?.();
+  }
 }
 
 export function endAs({ code, signal }: Ending): void {
