@@ -42,5 +42,6 @@ export default [
     languageOptions: { parserOptions: { projectService: true } },
     rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
   },
+  { files: ['test/**/*.ts'], languageOptions: { parser: typescript.parser } },
   ...layerRules,
 ];

@@ -141,3 +141,40 @@ test("on macOS a profile's own login is signed out first, and a shared one is no
   expect(box.read('calls')).toBe(`auth logout ${dirs[0]}\n`.repeat(2));
   expect(dirs.some((dir) => box.exists(dir))).toBe(false);
 });
+
+test('a trashed directory stays while Claude runs in it', async ({ box }) => {
+  const dir = await removedLongAgo(box, 'old');
+  box.write({ [`sessions/${process.pid}.json`]: { pid: process.pid } }, dir);
+  expect(await box.ccpJson('gc --yes')).toMatchObject({ garbage: [], kept: [expect.stringContaining('is running')] });
+  expect(box.exists(dir, 'settings.json')).toBe(true);
+});
+
+test.for([
+  [
+    'Claude starts in a trashed directory',
+    (box, { old }) => box.write({ [`sessions/${process.pid}.json`]: {} }, old),
+    'old',
+  ],
+  ['a trashed profile is restored', (box) => box.ccp('restore old'), 'old'],
+  [
+    'Claude starts in a live profile',
+    (box, { live }) => box.write({ [`sessions/${process.pid}.json`]: {} }, live),
+    'version',
+  ],
+  [
+    'an old plugin version is installed again',
+    (box, { live, version }) =>
+      box.write({ 'plugins/installed_plugins.json': { plugins: { 'p@m': [{ installPath: version }] } } }, live),
+    'version',
+  ],
+])('gc looks again before it deletes, in case %s', async ([, meanwhile, spared], { box, context }) => {
+  const [old, live] = [await removedLongAgo(box, 'old'), await box.create('live')];
+  const places = { old, live, version: `${live}/plugins/cache/m/p/1` };
+  box.write({ 'plugins/installed_plugins.json': { plugins: {} }, 'plugins/cache/m/p/1/.orphaned_at': '' }, live);
+  const options = { olderThan: 0 };
+  const { garbage } = planGc(context, options);
+  expect(garbage).toHaveLength(2);
+  await meanwhile(box, places);
+  await collect(context, garbage, options);
+  expect(['old', 'version'].filter((name) => box.exists(places[name]))).toEqual([spared]);
+});

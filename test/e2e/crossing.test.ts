@@ -1,4 +1,4 @@
-// The ways that need tmux are in test/programs/panes.test.js.
+// The ways that need tmux are in test/programs/panes.test.ts.
 import { expect } from 'vitest';
 import { cross } from '../support/crossing.js';
 import { stopServiceAtEnd, throughSdk, untilAsked } from '../support/test.js';

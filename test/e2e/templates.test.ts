@@ -250,6 +250,15 @@ describe('apply', () => {
     ]);
   });
 
+  test('--prune spares what an export leaves out', async ({ box }) => {
+    const dir = await box.create('work');
+    const spared = { 'skills/a/.env': 'A=1', 'skills/a/node_modules/x/index.js': '' };
+    box.write({ ...spared, 'skills/a/old.md': '' }, dir);
+    box.write({ 'project/team/ccp.json': {}, 'project/team/skills/a/SKILL.md': 'x' });
+    await box.ccp('apply work team --prune --yes');
+    expect(snapshot(`${dir}/skills`)).toEqual({ 'a/.env': 'A=1', 'a/node_modules/x/index.js': '', 'a/SKILL.md': 'x' });
+  });
+
   test('a marketplace can travel inside the template', async ({ box, api }) => {
     writeMarketplace(box, 'project/team/market', ['foo']);
     box.write({ 'project/team/ccp.json': { marketplaces: { market: './market' }, plugins: { 'foo@market': {} } } });

@@ -123,6 +123,15 @@ describe('diff', () => {
     },
   );
 
+  test('hides a value that only looks like a secret, under any key', async ({ box }) => {
+    const key = ['ghp', 'a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8'].join('_');
+    changeSettings(box, await box.create('work'), { language: key, permissions: { allow: [`Bash(echo ${key})`] } });
+    for (const flags of ['', '--json']) {
+      const { stdout } = await box.ccp(`diff default work ${flags}`);
+      expect([stdout.includes('language'), stdout.includes(key)]).toEqual([true, false]);
+    }
+  });
+
   test('names each difference, and shows no secret', async ({ box, source, market }) => {
     const dir = await box.create('work', '--from', source, '--share', 'login');
     await market.publish('2.0.0');
