@@ -1,6 +1,6 @@
 // From what `ccp login` was asked for to native settings.
 import { usageFailure } from '../system/failure.js';
-import { type JsonObject, merge, pick } from '../system/json.js';
+import { type JsonObject, merge, pick, sameJson } from '../system/json.js';
 import type { StoredLogin } from './login.js';
 import { settingsEnv, withEnv } from './settings.js';
 import { classOfKey } from './settings-keys.js';
@@ -95,7 +95,8 @@ export function requestedSignIn(current: SignIn, request: SignInRequest): SignIn
   checkRequest(request);
   const { keyCommand, region, baseUrl, headers } = request;
   const fresh = newKind(request);
-  const kept = fresh ? { env: fresh } : whatStays(current, request);
+  const isRepeated = fresh && request.token === undefined && sameJson(merge(current, { env: fresh }), current);
+  const kept = isRepeated ? current : fresh ? { env: fresh } : whatStays(current, request);
   const signIn = region === undefined ? kept : inRegion(kept, region);
   const env = settingsEnv(signIn);
   const provider = providerOf(env);

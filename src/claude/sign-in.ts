@@ -137,6 +137,22 @@ export function withoutModels(signIn: SignIn): SignIn {
   return keeping(signIn, (name) => !isModelName(name));
 }
 
+/** What of a sign-in decides the account: not its models, nor the rules for signing in. */
+export function accountPart(signIn: SignIn): SignIn {
+  return keeping(withoutModels(signIn), (name) => classOfKey(name) !== 'login rule');
+}
+
+/** What of a project's settings would change a sign-in. A provider's helpers and a switch that is off need a provider. */
+export function overridingPart(project: Settings, signIn: SignIn): SignIn {
+  const part = accountPart(signInOf(project, signIn));
+  if (providerOf(settingsEnv(signIn)) ?? providerOf(settingsEnv(part))) return part;
+  return keeping(part, (name) => classOfVariable(name) !== 'provider' && !/^(aws|gcp)/.test(name));
+}
+
+export function namesAwsAccount(name: string): boolean {
+  return classOfVariable(name) === 'aws' && !/REGION|ENDPOINT/.test(name);
+}
+
 /** Whether Claude has no use for a stored login. */
 export function replacesLogin(signIn: SignIn): boolean {
   const env = settingsEnv(signIn);

@@ -1,7 +1,7 @@
 // `.claude.json`: identity, MCP servers and per-project entries. Claude rewrites it constantly.
 import path from 'node:path';
 import { failure } from '../system/failure.js';
-import { decode, KIB, MIB, readBytes, readEnds } from '../system/files.js';
+import { decode, KIB, MIB, readBytes, readEnds, stat } from '../system/files.js';
 import { checkoutRoot, repositoryRoot } from '../system/git.js';
 import { asObject, isObject, type JsonObject, pick, tryParse } from '../system/json.js';
 import { ancestors, isWithin, withSlashes } from '../system/paths.js';
@@ -55,7 +55,8 @@ export function readStateKeys(config: ConfigDir, keys: string[]): JsonObject {
  * The rest is read only if a key that is `expected` is not among them.
  */
 export function glanceAtState(config: ConfigDir, keys: string[], expected?: string): JsonObject {
-  const ends = readEnds(stateFile(config), 64 * KIB);
+  const file = stateFile(config);
+  const ends = (stat(file)?.size ?? 0) > MIB ? readEnds(file, 128 * KIB) : undefined;
   const found = ends && cutOut(ends, keys);
   return isObject(found) && (!expected || expected in found) ? found : readStateKeys(config, keys);
 }

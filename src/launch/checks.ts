@@ -1,8 +1,7 @@
 // What Claude would ask a person about, and passes over in silence when there is nobody to ask.
 import { type ClaudeArguments, projectRoots } from '../claude/arguments.js';
 import { projectLayers, type Settings, settingsEnv } from '../claude/settings.js';
-import { classOfKey } from '../claude/settings-keys.js';
-import { isModelName, namesIn, type SignIn, signInOf, signInVariables } from '../claude/sign-in.js';
+import { accountPart, namesIn, overridingPart, type SignIn, signInVariables } from '../claude/sign-in.js';
 import { isTrusted } from '../claude/state.js';
 import { CONSOLE_DIR } from '../claude/variables.js';
 import { type SignInFacts, usesEnvironment } from '../profile/sign-in.js';
@@ -39,11 +38,12 @@ export interface Override {
 function overridingNames(project: Settings, own: SignIn, inherited: Env): string[] {
   const inEffect = merge({ env: pick(inherited, (name) => signInVariables(inherited).includes(name)) }, own);
   const valueIn = (settings: Settings, name: string): unknown => settings[name] ?? settingsEnv(settings)[name];
-  const set = [...namesIn(signInOf(project, inEffect)), ...(CONSOLE_DIR in settingsEnv(project) ? [CONSOLE_DIR] : [])];
-  const blanked = namesIn(inEffect).filter((name) => valueIn(project, name) === '');
-  return [...set, ...blanked].filter(
-    (name) => valueIn(project, name) !== valueIn(own, name) && !isModelName(name) && classOfKey(name) !== 'login rule',
-  );
+  const set = [
+    ...namesIn(overridingPart(project, inEffect)),
+    ...(CONSOLE_DIR in settingsEnv(project) ? [CONSOLE_DIR] : []),
+  ];
+  const blanked = namesIn(accountPart(inEffect)).filter((name) => valueIn(project, name) === '');
+  return [...set, ...blanked].filter((name) => valueIn(project, name) !== valueIn(own, name));
 }
 
 export function projectOverrides(

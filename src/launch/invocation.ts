@@ -1,7 +1,7 @@
 // What a command line asks for.
 import fs from 'node:fs';
 import path from 'node:path';
-import { type ClaudeArguments, givenProjectRoot, hasOption, optionValue, parseArguments } from '../claude/arguments.js';
+import { type ClaudeArguments, hasOption, optionValue, parseArguments, projectRoots } from '../claude/arguments.js';
 import { isNamedClaude, isShim, requireClaude } from '../claude/binary.js';
 import { homeConfigDir } from '../claude/layout.js';
 import { type Settings, SOURCES } from '../claude/settings.js';
@@ -79,8 +79,12 @@ export function readInvocation(context: Context, [command = 'claude', ...args]: 
 
 /** In the home directory the project's configuration is `~/.claude`, which belongs to another profile. */
 export function isAtHome({ cwd, home }: Context, profile: Profile, claude?: ClaudeArguments): boolean {
-  const root = path.resolve(cwd, givenProjectRoot(claude) ?? '');
-  return Boolean(profile.record) && samePlace(root, home) && !samePlace(profile.dir, homeConfigDir(home).dir);
+  const isHome = (root: string): boolean => samePlace(root, home);
+  return (
+    Boolean(profile.record) &&
+    projectRoots(claude, cwd).some(isHome) &&
+    !samePlace(profile.dir, homeConfigDir(home).dir)
+  );
 }
 
 export function allowedSources(

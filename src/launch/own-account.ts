@@ -3,7 +3,15 @@ import fs from 'node:fs';
 import type { ClaudeArguments } from '../claude/arguments.js';
 import { settingsFile, stateFile } from '../claude/layout.js';
 import { settingsEnv } from '../claude/settings.js';
-import { isSignIn, leadsElsewhere, type SignIn, withoutModels } from '../claude/sign-in.js';
+import {
+  accountPart,
+  leadsElsewhere,
+  leftToCloudDefaults,
+  namesAwsAccount,
+  providerOf,
+  replacesLogin,
+  type SignIn,
+} from '../claude/sign-in.js';
 import { CONFIG_DIR, CONSOLE_DIR, SECRET_STORE } from '../claude/variables.js';
 import { ownerName, type Profile } from '../profile/profile.js';
 import { type AccountReview, changedAccount } from '../profile/remembered-account.js';
@@ -50,7 +58,7 @@ function checkRedirect(facts: SignInFacts): void {
 
 /** A sign-in in settings is shared by copy, and the owner's may have been edited since. */
 function checkSharedCopy(context: Context, { profile, signIn, place }: SignInFacts): void {
-  const matches = (owners: SignIn): boolean => sameJson(withoutModels(signIn), withoutModels(owners));
+  const matches = (owners: SignIn): boolean => sameJson(accountPart(signIn), accountPart(owners));
   if (!profile.record?.shares?.login || matches(signInAt(place, quickly)) || matches(signInAt(place))) return;
   const [{ name }, from] = [profile, ownerName(context, place.dir)];
   throw failure(
@@ -71,11 +79,26 @@ export function checkOwnAccount(context: Context, facts: SignInFacts, review: Ac
 /** An alias that sets both a profile's directory and a gateway means the gateway. Dropping it would send the work elsewhere. */
 export function checkAlias({ env }: Context, { profile: { name }, signIn }: SignInFacts, dropped: string[]): void {
   const endpoint = dropped.find((variable) => leadsElsewhere({ [variable]: env[variable] }));
-  if (!endpoint || isSignIn(signIn)) return;
+  if (!endpoint || leadsElsewhere(settingsEnv(signIn))) return;
+  const provider = providerOf(env)?.name;
+  const keep = provider
+    ? `see: ccp login --help, for --${provider}`
+    : `ccp login ${name} --base-url URL${replacesLogin(signIn) ? '' : ' --key-command COMMAND'}`;
   throw failure(
     'endpoint_in_doubt',
     `${endpoint} is set along with ${CONFIG_DIR}, but ${name} has another endpoint.`,
-    `To keep it: ccp login ${name} --base-url URL --key-command COMMAND\nTo go without it: ccp exec ${name}`,
+    `To keep it: ${keep}\nTo go without it: ccp exec ${name}`,
+  );
+}
+
+/** Dropping the only AWS account that a launch was given would send the work to the default one. */
+export function checkCloudAccount({ profile: { name }, signIn }: SignInFacts, dropped: string[]): void {
+  const names = leftToCloudDefaults(signIn, dropped).filter(namesAwsAccount);
+  if (names.length === 0) return;
+  throw failure(
+    'account_in_doubt',
+    `${name} uses AWS but names no account there, and does not take ${names.join(', ')} from the environment.`,
+    `Name one: ccp login ${name} --bedrock AWS_PROFILE\nOr for one launch: ccp exec ${name} ${names.map((one) => `--keep-env ${one}`).join(' ')}`,
   );
 }
 

@@ -3,6 +3,7 @@ import { type Flags, givenProjectRoot, hasFlagOfClass, withFlags } from '../clau
 import { NO_BACKGROUND } from '../claude/launcher.js';
 import { settingsFile } from '../claude/layout.js';
 import { SOURCES, withEnv } from '../claude/settings.js';
+import { variablesOf } from '../claude/sign-in.js';
 import { requireDirectory } from '../profile/profile.js';
 import { type AccountReview, reviewAccount } from '../profile/remembered-account.js';
 import type { Selection } from '../profile/selection.js';
@@ -16,7 +17,7 @@ import { checkProject, checkSettings } from './checks.js';
 import { type EnvironmentOptions, type LaunchEnvironment, launchEnvironment } from './environment.js';
 import { type Invocation, isAtHome, settingSources } from './invocation.js';
 import { type Note, signInNotes } from './notes.js';
-import { checkAlias, checkOwnAccount, checkStaysInProfile } from './own-account.js';
+import { checkAlias, checkCloudAccount, checkOwnAccount, checkStaysInProfile } from './own-account.js';
 import { needsPinning, pinnedSignIn } from './pin.js';
 import { staleService } from './service.js';
 
@@ -53,6 +54,7 @@ async function check(
   const { claude } = invocation;
   const { profile } = facts;
   if (origin === 'CLAUDE_CONFIG_DIR') checkAlias(context, facts, dropped);
+  checkCloudAccount(facts, dropped);
   if (claude) checkStaysInProfile(profile, claude);
   if (claude && !claude.isHeadless && options.atTerminal && !givenProjectRoot(claude)) return;
 
@@ -85,7 +87,11 @@ export async function approveLaunch(
 ): Promise<Approval> {
   const { profile, inherited, note } = selection;
   const { claude } = invocation;
-  const facts = readSignIn(context, requireDirectory(profile), quickly);
+  // Which of a cloud's variables to drop depends on a provider that could be named anywhere in the state file.
+  const hasCloud = variablesOf(context.env, 'aws', 'google', 'azure').length > 0;
+  const facts = readSignIn(context, requireDirectory(profile), (config, keys, expected) =>
+    quickly(config, keys, expected ?? (hasCloud ? 'env' : undefined)),
+  );
   const environment = (set = options.additions?.env): LaunchEnvironment => {
     const givenSettings =
       profile.record && claude?.flagsAt !== undefined ? invocation.givenSettings()?.settings : undefined;

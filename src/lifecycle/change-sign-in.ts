@@ -1,5 +1,6 @@
 // The steps by which `login`, `share` and `unshare` change a sign-in whole.
 import path from 'node:path';
+import { repointJobs } from '../claude/jobs.js';
 import { runningService } from '../claude/launcher.js';
 import { type ConfigDir, configDirAt, CONSOLE_FOLDER, CREDENTIALS, SETTINGS, settingsFile } from '../claude/layout.js';
 import { consoleLogin, type Identity, LOGIN_STATE_KEYS, loginFingerprint, sameIdentity } from '../claude/login.js';
@@ -9,6 +10,7 @@ import { keeping, type SignIn, signInOf, withoutSignIn, withSignIn } from '../cl
 import { holdsSecret } from '../claude/sign-in-request.js';
 import { readStateKeys } from '../claude/state.js';
 import { editState, forgetSubscription } from '../claude/state-edit.js';
+import { CONSOLE_DIR, SECRET_STORE } from '../claude/variables.js';
 import { noteAccount } from '../launch/note-sign-in.js';
 import { stopServiceHint } from '../launch/service.js';
 import { Backup } from '../profile/backups.js';
@@ -50,11 +52,11 @@ export function checkChangeable(context: Context, profile: Profile, signIn: Sign
 
 /** Gives a profile exactly this sign-in, wherever Claude would read one. */
 export async function replaceSignIn(context: Context, profile: Profile, signIn: SignIn, backup: Backup): Promise<void> {
-  const { signIn: old, state } = readSignIn(context, profile);
+  const { signIn: old, settings, state, consoleVariable } = readSignIn(context, profile);
   editSettings(
     profile.dir,
-    (settings) => withConsoleDir(context, profile, withSignIn(settings, signIn, old)),
-    () => !isEmpty(old) && backup.copy(profile.dir, SETTINGS),
+    (now) => withConsoleDir(context, profile, withSignIn(now, signIn, old)),
+    () => !isEmpty({ ...old, ...signInOf(settings, signIn) }) && backup.copy(profile.dir, SETTINGS),
     holdsSecret(signIn) ? 0o600 : undefined,
   );
   const withoutOld = (part: JsonObject): JsonObject => {
@@ -64,6 +66,8 @@ export async function replaceSignIn(context: Context, profile: Profile, signIn: 
   const { env } = state;
   if (env && !sameJson(withoutOld({ env }), { env })) backup.saveJson('state-env.json', { env });
   await editState(profile, ['env'], withoutOld);
+  if (!runningService(profile.dir))
+    repointJobs(profile.dir, { [SECRET_STORE]: profile.record?.secretStore, [CONSOLE_DIR]: consoleVariable });
   if (!sameJson(old, signIn)) removeTree(storePath(context.store, 'jobs', profileId(profile)));
 }
 
@@ -116,7 +120,10 @@ export async function keepSignOfOtherLogin({ store }: Context, borrower: Profile
   const owner = borrower.shares?.login && profileAt(store, borrower.shares.login)?.record;
   const shown = owner && owner.account && identityShownIn(borrower);
   if (!shown || sameIdentity(owner.account!.identity, shown)) return;
-  await changeRecord(store, owner, (current) => ({ ...current, account: { ...owner.account!, changedTo: shown } }));
+  await changeRecord(store, owner, (current) => ({
+    ...current,
+    account: { ...owner.account!, changedTo: shown, changedAt: Date.now() },
+  }));
 }
 
 /** As a launch would, so that a later sign-in inside a borrower is seen as a change. */

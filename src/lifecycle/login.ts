@@ -80,6 +80,8 @@ export async function login(context: Context, present: Profile, options: LoginOp
   if (fromEnv && !record) throw usageFailure('default always takes its credentials from the environment.');
 
   const signIn = isInSettings ? requestedSignIn(facts.signIn, request) : loginRules(facts.signIn);
+  if (isInSettings && record && usesEnvironment(facts) && !replacesLogin(signIn) && request.baseUrl === undefined)
+    throw usageFailure(`${name} signs in from the environment, so its headers have to come from there too.`);
   const way = fromEnv ? 'environment' : 'own';
   const profile = record ? fromRecord({ ...record, signIn: way }) : present;
   // A sign-in in settings is shared by copy, so the copies follow.
@@ -121,6 +123,10 @@ export async function acceptAccount(context: Context, profile: Profile): Promise
     );
   const review = reviewAccount(context, facts);
   if (!review) return;
+  if (review.isInDoubt) {
+    const message = `The login of ${review.owner.name} has been written again since it changed, so ccp can't tell whose it is now.`;
+    throw failure('account_changed', message, `Run: ccp login ${review.owner.name}`);
+  }
   const owner = fromRecord(review.owner);
   const identity = review.changedTo ?? review.account.identity;
   const shown = identityShownIn(owner);

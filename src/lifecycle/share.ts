@@ -24,6 +24,7 @@ import {
   rememberIfNew,
   replaceSignIn,
   setLoginAside,
+  storedParts,
 } from './change-sign-in.js';
 
 type Shares = Pick<ProfileRecord, 'shares' | 'secretStore'>;
@@ -139,9 +140,9 @@ export async function share(
   const linked = parts.filter((part) => part !== 'login');
   if (signIn) {
     await replaceSignIn(context, fromRecord(record), signIn, backup);
-    await setLoginAside(profile, backup);
+    if (changesOwner || storedParts(profile).subscription) await forgetShownAccount(profile);
     backup.setAside(profile.dir, CREDENTIALS);
-    if (changesOwner) await forgetShownAccount(profile);
+    await setLoginAside(profile, backup);
     await rememberIfNew(context, owner);
   }
   for (const [index, part] of linked.entries()) {

@@ -13,8 +13,9 @@ export interface TrashMark {
 
 export interface RememberedAccount {
   identity: Identity;
-  /** Who signed in inside a borrower that has since gone. */
+  /** Who signed in inside a borrower that has since gone, and when that was seen. */
   changedTo?: Identity;
+  changedAt?: number;
   /** When the token was written that the borrowers were last checked against. */
   checked?: number;
 }

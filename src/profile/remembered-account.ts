@@ -1,12 +1,13 @@
 // A profile remembers whose login it has, since `/login` takes whichever account is open in the browser.
 import path from 'node:path';
 import { describeIdentity } from '../claude/account.js';
-import { configDirAt, CREDENTIALS } from '../claude/layout.js';
+import { configDirAt, CREDENTIALS, stateFile } from '../claude/layout.js';
 import { type Identity, sameIdentity, shownIdentity } from '../claude/login.js';
 import { replacesLogin } from '../claude/sign-in.js';
 import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
 import { stat } from '../system/files.js';
+import { sameJson } from '../system/json.js';
 import { ageOf, MINUTE } from '../system/time.js';
 import type { ProfileRecord, RememberedAccount } from './record.js';
 import { quickly, type SignInFacts } from './sign-in.js';
@@ -19,6 +20,8 @@ export interface AccountReview {
   account: RememberedAccount;
   /** Whose the login has become, if that is someone else. */
   changedTo?: Identity;
+  /** Only a borrower says so, and the token is newer than that: it was refreshed, or someone signed in again. */
+  isInDoubt?: boolean;
 }
 
 /** A sign-in inside one of these replaces the owner's token, while only their own `.claude.json` shows it. */
@@ -50,18 +53,23 @@ export function reviewAccount({ store }: Context, facts: SignInFacts): AccountRe
     owner.account?.changedTo,
   ];
   const changedTo = shown.findLast((other) => other && !sameIdentity(identity, other));
-  if (changedTo) return { owner, account: owner.account ?? { identity }, changedTo };
+  if (changedTo) {
+    const witness = borrowers.findLast((one) => sameJson(identityShownIn(one), changedTo));
+    const seen = witness ? stat(stateFile(configDirAt(witness.dir)))?.mtimeMs : owner.account?.changedAt;
+    const isInDoubt = !sameJson(changedTo, login.identity) && (written ?? 0) > (seen ?? Infinity) + 250;
+    return { owner, account: owner.account ?? { identity }, changedTo, isInDoubt };
+  }
 
   // Claude writes the token first, so a borrower may be about to show another account.
   const isSettled = isShared && (borrowers.length === 0 || ageOf(written ?? 0) > MINUTE / 2);
   return { owner, account: { identity: { ...identity, ...login.identity }, checked: isSettled ? written : undefined } };
 }
 
-export function changedAccount({ owner, account }: AccountReview, changedTo: Identity): Error {
+export function changedAccount({ owner, account, isInDoubt }: AccountReview, changedTo: Identity): Error {
   const [was, now] = [describeIdentity(account.identity), describeIdentity(changedTo)];
   return failure(
     'account_changed',
-    `${owner.name} belongs to ${was}, but is now signed in as ${now === was ? 'another account of that name' : now}.`,
-    `To sign in again: ccp login ${owner.name}\nIf the change is meant: ccp login ${owner.name} --accept`,
+    `${owner.name} belongs to ${was}, but ${isInDoubt ? 'has since been' : 'is now'} signed in as ${now === was ? 'another account of that name' : now}.`,
+    `To sign in again: ccp login ${owner.name}${isInDoubt ? '' : `\nIf the change is meant: ccp login ${owner.name} --accept`}`,
   );
 }

@@ -80,7 +80,7 @@ export function readSignIn(context: Context, profile: Profile, read: StateReader
   const place = { dir: holder.dir, variable: holder.variable, consoleDir: consoleVariable ?? usualConsoleDir(context) };
 
   let found: [StoredLogin | undefined] | undefined;
-  const isRead = holder === profile && (state.oauthAccount ?? read !== quickly);
+  const isRead = holder === profile && (state.oauthAccount ?? read === readStateKeys);
   const login = (): StoredLogin | undefined =>
     (found ??= [
       storedLogin(place, isRead ? state : read(holder, LOGIN_STATE_KEYS, 'oauthAccount'), context.platform),

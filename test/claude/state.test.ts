@@ -29,7 +29,7 @@ test('on macOS, where the token is in the Keychain, the account entry stands for
 });
 
 test('a glance finds a key at either end of a large file, and an expected one anywhere', ({ box }) => {
-  const [big, oauthAccount] = ['x'.repeat(400_000), { emailAddress: 'me@example.com' }];
+  const [big, oauthAccount] = ['x'.repeat(1_100_000), { emailAddress: 'me@example.com' }];
   const glance = (state, expected) => {
     box.write({ 'dir/.claude.json': state });
     return glanceAtState(configDirAt(box.path('dir')), ['oauthAccount'], expected);

@@ -277,6 +277,8 @@ describe('a launch is refused', () => {
   test("where an alias sets a profile's directory and a gateway, or a removed profile's directory", async ({ box }) => {
     const env = { CLAUDE_CONFIG_DIR: await signedIn(box, 'work'), ANTHROPIC_BASE_URL: 'http://127.0.0.1:9' };
     expectFailure(await box.tryCcp('exec', { env }), 125, 'ccp login work --base-url');
+    await box.ccp('login work --key-command true');
+    expectFailure(await box.tryCcp('exec', { env }), 125, 'ccp login work --base-url');
     await box.ccp('remove work');
     expectFailure(await box.tryCcp('exec', { env }), 125, 'was removed');
     expect(await envOf(box, ['default'], { env })).not.toHaveProperty('CLAUDE_CONFIG_DIR');

@@ -88,7 +88,8 @@ describe('a shared login', () => {
     const own = await gateway();
     await box.create('owner');
     await box.ccp(['login', 'owner', '--key-command', 'echo one', '--base-url', own.url]);
-    await signedIn(box, 'project');
+    const secrets = { ...login('token-project')['.credentials.json'], mcpOAuth: { notes: {} } };
+    box.write({ '.credentials.json': secrets }, await box.create('project'));
     const { setAside } = await box.ccpJson('share project login --from owner');
     expect(box.read(setAside, '.credentials.json')).toContain('token-project');
     await box.ccp(['login', 'owner', '--key-command', 'echo two']);

@@ -2,6 +2,7 @@
 import { expect } from 'vitest';
 import { account, consoleLogin, login } from '../support/fixtures.js';
 import {
+  backdate,
   changeState,
   expectFailure,
   inTerminal,
@@ -101,4 +102,17 @@ test('a Console login is held too, but not default, a key, or a refreshed token'
   await expectRefused(box, 'work');
   await box.ccp('login work --key-command true');
   for (const name of ['work', 'default', 'of-default']) await box.ccp(`exec ${name} -- true`);
+});
+
+test("once the owner has signed in again by itself, --accept does not take a borrower's word", async ({
+  box,
+  signIn,
+}) => {
+  await box.create('work');
+  await signIn('login work', 'me');
+  const borrower = await box.create('borrower', '--from', 'work', '--share', 'login');
+  await signIn('exec borrower -- claude auth login', 'private');
+  backdate(`${borrower}/.claude.json`, 0.001);
+  await signIn('exec work -- claude auth login', 'me');
+  expectFailure(await box.tryCcp('login work --accept'), 1, "can't tell", 'ccp login work');
 });

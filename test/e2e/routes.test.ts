@@ -8,6 +8,8 @@ import {
   envOf,
   expectFailure,
   gateway,
+  inTerminal,
+  untilPrinted,
   signedIn,
   skipQuestions,
   stopServiceAtEnd,
@@ -29,7 +31,8 @@ describe('the background service', () => {
   test('stops a change of sign-in, with the command that ends it', async ({ box, api }) => {
     await signedIn(box, 'owner');
     await signedIn(box, 'third');
-    await withJob(box, api, 'work', await box.create('work', '--from', 'owner', '--share', 'login'));
+    const dir = await box.create('work', '--from', 'owner', '--share', 'login');
+    await withJob(box, api, 'work', dir);
     const cure = 'exec work -- claude daemon stop --any';
     for (const line of ['unshare work login', 'share work login --from third', 'login owner --key-command true'])
       expectFailure(await box.tryCcp(line), 1, `ccp ${cure}`);
@@ -40,6 +43,22 @@ describe('the background service', () => {
     await box.ccp('login work --token', { input: 'new-token' });
     await box.ccp('exec work -- claude --bg third-job');
     expect((await untilAsked(api, 'third-job')).credentials).toEqual(['new-token']);
+  });
+
+  test('resumes a stopped job with the new login', async ({ box, api }) => {
+    for (const name of ['owner', 'third']) await signedIn(box, name);
+    const dir = await box.create('work', '--from', 'owner', '--share', 'login');
+    await withJob(box, api, 'work', dir);
+    await box.ccp('exec work -- claude daemon stop --any');
+    await box.ccp('share work login --from third');
+    const id = fs.readdirSync(`${dir}/jobs`).find((name) => !name.includes('.'));
+    await box.ccp(`exec work -- claude respawn ${id}`);
+    const terminal = inTerminal(box, `exec ccp exec work -- claude attach ${id}`);
+    await untilPrinted(terminal, 'first-job');
+    const typeOnce = () =>
+      terminal.stdin.write('later-prompt\r') && api.requests.find(({ raw }) => raw.includes('later-prompt'));
+    await expect.poll(typeOnce, { interval: 1000 }).toMatchObject({ credentials: ['token-third'] });
+    terminal.kill();
   });
 
   test('is not used by a launch with another sign-in', async ({ box, api }) => {
@@ -109,6 +128,14 @@ describe('in the home directory', () => {
     await signedIn(box, 'work');
     changeSettings(box, '.claude', { apiKeyHelper: 'echo key-default' });
     await bash(box, 'eval "$(ccp env work)" && claude -p hello', { cwd: box.home });
+    expect(api.credentials()).toEqual(['token-work']);
+  });
+
+  test('nor does a worktree of a home that is a repository', async ({ box, api }) => {
+    skipQuestions(box, await signedIn(box, 'work'), [box.home]);
+    changeSettings(box, '.claude', { apiKeyHelper: 'echo key-default' });
+    await box.ok('sh', ['-c', 'git init -q && git add .claude && git commit -qm first'], { cwd: box.home });
+    await box.ccp('exec work -- claude -p hello --worktree w');
     expect(api.credentials()).toEqual(['token-work']);
   });
 

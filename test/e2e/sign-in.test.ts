@@ -148,6 +148,22 @@ describe('`login`', () => {
     ]).toEqual([{ mcpOAuth }, 'old']);
   });
 
+  test("backs up the user's own cloud variables that a provider would take, and changes nothing when repeated", async ({
+    box,
+  }) => {
+    const dir = await box.create('work');
+    const addFile = () =>
+      changeSettings(box, dir, {
+        env: { ...box.json(dir, 'settings.json').env, GOOGLE_APPLICATION_CREDENTIALS: '/own' },
+      });
+    addFile();
+    expect(box.read((await box.ccpJson('login work --vertex acme')).backup, 'settings.json')).toContain('/own');
+    addFile();
+    const before = snapshot(dir);
+    await box.ccp('login work --vertex acme');
+    expect(snapshot(dir)).toEqual(before);
+  });
+
   test('--token shows nothing of it at a prompt, and keeps it from other users', async ({ box }) => {
     const dir = await box.create('work');
     fs.chmodSync(`${dir}/settings.json`, 0o644);
@@ -237,6 +253,23 @@ describe('a Bedrock profile keeps its AWS account and region', () => {
     expect(await envOf(box, ['plain'], options)).toMatchObject(options.env);
     expect((await box.ccp('exec work -- true', { env: options.env })).stderr).toContain('does not use AWS_REGION');
   });
+});
+
+test('a Bedrock profile that names no account is refused while the shell names one', async ({ box }) => {
+  changeState(box, await box.create('work'), {
+    a: 'x'.repeat(600_000),
+    env: { CLAUDE_CODE_USE_BEDROCK: '1' },
+    b: 'x'.repeat(600_000),
+  });
+  const options = { env: { AWS_PROFILE: 'client' } };
+  expectFailure(await box.tryCcp('exec work -- true', options), 125, '--bedrock', '--keep-env AWS_PROFILE');
+  expect(await envOf(box, ['work', '--keep-env', 'AWS_PROFILE'], options)).toMatchObject(options.env);
+});
+
+test("a project's settings that change no sign-in are no reason to refuse", async ({ box }) => {
+  await signedIn(box, 'work');
+  box.write({ 'project/.claude/settings.json': { awsAuthRefresh: 'true', env: { CLAUDE_CODE_USE_BEDROCK: '0' } } });
+  expect(await box.tryCcp('exec work -- true')).toMatchObject({ code: 0, stderr: '' });
 });
 
 test("a clone takes neither a gateway's headers and models, nor its source's memory", async ({ box }) => {
