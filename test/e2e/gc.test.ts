@@ -178,3 +178,41 @@ test.for([
   await collect(context, garbage, options);
   expect(['old', 'version'].filter((name) => box.exists(places[name]))).toEqual([spared]);
 });
+
+test.for([
+  ['shares from it', (record, dir) => ({ ...record, shares: { skills: dir } })],
+  ['still has its directory', (record, dir) => ({ ...record, dir: `${dir}/inner`, adopted: true })],
+])('a trashed directory stays while a profile %s', async ([reason, change], { box }) => {
+  const dir = await removedLongAgo(box, 'old');
+  await box.create('other');
+  editRecord(box, 'profiles/other.json', (record) => change(record, dir));
+  expect((await box.ccpJson('gc --yes')).kept.join()).toContain(reason);
+  expect(box.exists(dir, 'settings.json')).toBe(true);
+});
+
+test('--unused spares the global choice, an owner, and a profile that is used while gc asks', async ({
+  box,
+  context,
+}) => {
+  const dirs = {};
+  for (const name of ['global', 'owner', 'busy']) {
+    dirs[name] = await box.create(name);
+    editRecord(box, `profiles/${name}.json`, (record) => ({ ...record, createdAt: daysAgo(100) }));
+  }
+  await box.ccp('use global --global');
+  await box.create('borrower', '--from', 'owner', '--share', 'skills');
+  const options = { olderThan: Infinity, unused: 86_400_000 };
+  const { garbage } = planGc(context, options);
+  expect(garbage.map(({ profile }) => profile)).toEqual(['busy']);
+  box.write({ 'history.jsonl': '' }, dirs.busy);
+  expect((await collect(context, garbage, options)).done).toEqual([]);
+});
+
+test('an old plugin version stays while the settings run a script from it', async ({ box }) => {
+  const dir = await box.create('work');
+  const statusLine = { type: 'command', command: `${dir}/plugins/cache/m/p/1/line.sh` };
+  box.write({ 'plugins/installed_plugins.json': { plugins: {} }, 'settings.json': { statusLine } }, dir);
+  for (const version of [1, 2]) box.write({ [`plugins/cache/m/p/${version}/.orphaned_at`]: '' }, dir);
+  await box.ccp('gc');
+  expect(fs.readdirSync(`${dir}/plugins/cache/m/p`)).toEqual(['1']);
+});

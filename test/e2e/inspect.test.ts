@@ -234,6 +234,9 @@ describe('doctor', () => {
     await box.ccp('adopt copy ~/copy');
     const before = snapshot(source);
     expect(await codes(box, 'copy')).toContain('foreign_plugins');
+    box.write({ [`copy/sessions/${process.pid}.json`]: {} });
+    expect(await codes(box, 'copy --fix')).toEqual(['foreign_plugins']);
+    fs.rmSync(box.path('copy/sessions'), { recursive: true });
     const { findings, backups } = await box.ccpJson('doctor copy --fix');
     expect([findings, snapshot(source)]).toEqual([[], before]);
     expect(box.read(backups[0], 'plugins/installed_plugins.json')).toContain(`${source}/plugins`);

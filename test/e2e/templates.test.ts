@@ -144,6 +144,11 @@ describe('export', () => {
     });
   });
 
+  test('is refused inside the profile', async ({ box }) => {
+    box.write({ '.claude/CLAUDE.md': '' });
+    expectFailure(await box.tryCcp('export default ~/.claude/out'), 1, 'overlaps');
+  });
+
   test('overwrites only a template, keeping its repository and a backup', async ({ box }) => {
     box.write({ '.claude/CLAUDE.md': 'new', 'project/mine/Makefile': '', 'project/mine/rules/notes.md': 'mine' });
     expectFailure(await box.tryCcp('export default mine'), 1, 'not a template');
