@@ -5,12 +5,13 @@ import typescript from 'typescript-eslint';
 /** A folder imports only from the rows below its own. See docs/architecture.md. */
 const LAYERS = [
   ['commands'],
-  ['quick'],
   ['ui'],
-  ['inspect', 'worker', 'gc'],
-  ['lifecycle', 'shell'],
-  ['template'],
-  ['clone', 'install'],
+  ['api'],
+  ['doctor', 'worker', 'gc'],
+  ['lifecycle', 'inspect'],
+  ['clone', 'template', 'shell'],
+  ['install'],
+  ['contents'],
   ['launch'],
   ['profile'],
   ['claude'],

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Claude starts its own processes through this: launcher.sh NODE LEAD [ANOTHER LAUNCHER...] CLAUDE ARGUMENTS...
-# Only a teammate needs ccp, as the others inherit their environment. See src/launch/launcher.ts.
+# Only a teammate needs ccp, as the others inherit their environment. See src/launch/hand-down.ts.
 __ccp_node=$1 __ccp_lead=$2
 shift 2
 case " $* " in *" --agent-id "*)

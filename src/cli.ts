@@ -1,4 +1,4 @@
-// The oclif side: help, and every command that is not a quick one.
+// The oclif side: help, and every command that is not a direct one.
 import { Config, Help, settings } from '@oclif/core';
 import { COMMANDS } from './commands/index.js';
 import { findProfile } from './profile/profile.js';

@@ -47,9 +47,9 @@ function rewriteValue(value: unknown, keys: string[], rewrite: Rewrite, restrict
   return mapValues(value, (item, inner) => rewriteValue(item, [...keys, inner], rewrite, restrict));
 }
 
-/** With `twin`, a rule that denies or asks stays as it is and gains a twin rewritten by that. */
-export function rewriteSettings(settings: Settings, rewrite: Rewrite, twin?: Rewrite): Settings {
-  return asObject(rewriteValue(settings, [], rewrite, twin));
+/** With `restrict`, a rule that denies or asks stays as it is, and gains a copy that is rewritten by that. */
+export function rewriteSettings(settings: Settings, rewrite: Rewrite, restrict?: Rewrite): Settings {
+  return asObject(rewriteValue(settings, [], rewrite, restrict));
 }
 
 export function rewriteServer(server: Server, rewrite: Rewrite): Server {

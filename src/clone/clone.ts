@@ -25,11 +25,11 @@ import { isWithin } from '../system/paths.js';
 import { isSecretFile, isSecretName } from '../system/secrets.js';
 import { unique } from '../system/text.js';
 import { writeJson } from '../system/write.js';
-import { isDeadVersion, TAKEN_APART, walkConfiguration } from './configuration.js';
-import { copyItems, rewriteBytes } from './copy.js';
-import { cluesTo, mentionFinder, rebaser } from './references.js';
-import { type ServerSecret, withoutServerSecrets } from './server-secrets.js';
-import { entryPrefixes, isThirdParty, type Item, type Oddity } from './tree.js';
+import { isDeadVersion, TAKEN_APART, walkConfiguration } from '../contents/configuration.js';
+import { copyItems, rewriteBytes } from '../contents/copy.js';
+import { cluesTo, mentionFinder, rebaser } from '../contents/references.js';
+import { type ServerSecret, withoutServerSecrets } from '../contents/server-secrets.js';
+import { entryPrefixes, isThirdParty, type Item, type Oddity } from '../contents/tree.js';
 
 export interface CloneOptions {
   home: string;
@@ -59,7 +59,7 @@ export interface CloneReport {
 
 class Clone {
   private readonly rebase;
-  private readonly twin;
+  private readonly rebaseAll;
   private readonly clues;
   private readonly mentionsSource;
   private readonly secrets: string[] = [];
@@ -74,7 +74,7 @@ class Clone {
     const isDead = isDeadVersion(source.dir);
     const isGone = (entry: string): boolean => !isMadeAgain(entry) || (isDead(entry) && !/[*$]/.test(entry));
     this.rebase = rebaser({ ...move, stays: (entry) => !entry || entryPrefixes(entry).some(isGone) });
-    this.twin = rebaser(move);
+    this.rebaseAll = rebaser(move);
     this.clues = cluesTo(source.dir);
     this.mentionsSource = mentionFinder(options.home, source.dir);
   }
@@ -139,7 +139,7 @@ class Clone {
         this.noteMentions(`${entry}: ${key}`, JSON.stringify(value).replaceAll('\\"', '"'));
     }
     // A shared sign-in stays the source's, key helper and all.
-    return merge(rewriteSettings(kept, this.rebase, this.twin), this.options.signIn ? signIn : {});
+    return merge(rewriteSettings(kept, this.rebase, this.rebaseAll), this.options.signIn ? signIn : {});
   }
 
   /** Returns the number of user-scope servers. */
@@ -170,7 +170,7 @@ class Clone {
       // A source that was made with `cp -r` still names the directory that it was copied from.
       const entry = isWithin(from, file) ? path.relative(from, file) : ownEntry(from, file);
       if (entry === undefined && /[/\\]plugins[/\\]cache[/\\]/.test(file)) this.pointAtSource.push(file);
-      return entry === undefined ? this.twin(file, 'plain') : path.join(this.dir, entry);
+      return entry === undefined ? this.rebaseAll(file, 'plain') : path.join(this.dir, entry);
     };
     for (const name of REGISTRIES) {
       const registry = readRegistry(from, name);

@@ -1,4 +1,4 @@
-import { current } from '../quick/current.js';
-import { asOclifCommand } from '../ui/quick-help.js';
+import { current } from './direct/current.js';
+import { asOclifCommand } from '../ui/direct-help.js';
 
 export default asOclifCommand(current);

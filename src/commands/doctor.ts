@@ -1,7 +1,7 @@
 import { Flags } from '@oclif/core';
-import { examine } from '../inspect/doctor/doctor.js';
-import type { Finding } from '../inspect/doctor/finding.js';
-import { treat } from '../inspect/doctor/treat.js';
+import { examine } from '../doctor/examine.js';
+import type { Finding } from '../doctor/finding.js';
+import { mendAll } from '../doctor/mend.js';
 import { adoptable } from '../lifecycle/adopt.js';
 import { requireProfile } from '../profile/profile.js';
 import { withTilde } from '../system/paths.js';
@@ -28,7 +28,7 @@ export default class Doctor extends CcpCommand {
     const { context } = this;
     const name = args.name === undefined ? undefined : requireProfile(context, args.name).name;
     const result = flags.fix
-      ? await treat(context, name)
+      ? await mendAll(context, name)
       : { fixed: [], findings: await examine(context, name), backups: [] };
     const { fixed, findings, backups } = result;
     const found = name === undefined ? adoptable(context) : [];

@@ -1,4 +1,4 @@
-import { env } from '../quick/env.js';
-import { asOclifCommand } from '../ui/quick-help.js';
+import { env } from './direct/env.js';
+import { asOclifCommand } from '../ui/direct-help.js';
 
 export default asOclifCommand(env);

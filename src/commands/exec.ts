@@ -1,4 +1,4 @@
-import { exec } from '../quick/exec.js';
-import { asOclifCommand } from '../ui/quick-help.js';
+import { exec } from './direct/exec.js';
+import { asOclifCommand } from '../ui/direct-help.js';
 
 export default asOclifCommand(exec);

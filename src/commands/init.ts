@@ -1,4 +1,4 @@
-import { init } from '../quick/init.js';
-import { asOclifCommand } from '../ui/quick-help.js';
+import { init } from './direct/init.js';
+import { asOclifCommand } from '../ui/direct-help.js';
 
 export default asOclifCommand(init);

@@ -1,4 +1,4 @@
-import { path } from '../quick/path.js';
-import { asOclifCommand } from '../ui/quick-help.js';
+import { path } from './direct/path.js';
+import { asOclifCommand } from '../ui/direct-help.js';
 
 export default asOclifCommand(path);

@@ -4,7 +4,7 @@ import { resumeArguments } from '../claude/transcripts.js';
 import { copyConversation } from '../lifecycle/resume.js';
 import { requireProfile } from '../profile/profile.js';
 import { selectProfile } from '../profile/selection.js';
-import { launch } from '../quick/launch.js';
+import { launch } from './direct/launch.js';
 import { CcpCommand, optional } from '../ui/command.js';
 
 export default class Resume extends CcpCommand {

@@ -9,7 +9,7 @@ import type { Profile } from '../profile/profile.js';
 import { linkStat, readText } from '../system/files.js';
 import { ancestors, realPath, withSlashes } from '../system/paths.js';
 import { ageOf, HOUR } from '../system/time.js';
-import { entriesAtDepth } from '../system/walk.js';
+import { entriesAtDepth } from '../system/disk.js';
 
 export interface Leftover {
   kind: 'staging leftovers' | 'old plugin versions' | 'caches';

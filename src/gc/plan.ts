@@ -1,6 +1,6 @@
 // Works out what `gc` would reclaim, and changes nothing.
 import { lastTranscriptWrite, lastUse, runningPids } from '../claude/sessions.js';
-import { activeRecords, borrowersOf } from '../lifecycle/borrowers.js';
+import { activeRecords, borrowersOf } from '../profile/borrowers.js';
 import { isAttended, reasonsToKeep } from '../lifecycle/delete.js';
 import { allProfiles, type Profile } from '../profile/profile.js';
 import type { ProfileRecord, TrashedRecord } from '../profile/record.js';
@@ -11,7 +11,7 @@ import { linkStat, listNames } from '../system/files.js';
 import { realPath } from '../system/paths.js';
 import { shellWord } from '../system/text.js';
 import { ageOf, timeAgo } from '../system/time.js';
-import { diskUsage } from '../system/walk.js';
+import { diskUsage } from '../system/disk.js';
 import { findLeftovers, type Leftover, namedPaths } from './leftovers.js';
 import { storeLeftovers } from './store-leftovers.js';
 

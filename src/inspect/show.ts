@@ -1,6 +1,6 @@
 // What a profile really loads here, as Claude itself tells it.
 import { inquire } from '../claude/control.js';
-import { askLoadout, type LoadedServer, type Loadout, provenanceOf } from '../claude/loadout.js';
+import { askWhatIsLoaded, type LoadedServer, type AllLoaded, provenanceOf } from '../claude/loaded.js';
 import type { Claude } from '../claude/native.js';
 import { availablePlugins, projectFolders } from '../claude/plugin-contents.js';
 import { configuredServers, isBlocked, transportOf } from '../claude/servers.js';
@@ -22,7 +22,7 @@ import { MINUTE } from '../system/time.js';
 import { type AccountSummary, accountSummary } from './accounts.js';
 import { shareOwners } from './list.js';
 
-export interface Shown extends Loadout, AccountSummary {
+export interface Shown extends AllLoaded, AccountSummary {
   name: string;
   dir: string;
   shares: Record<string, string>;
@@ -36,7 +36,7 @@ function serversInFiles(
   context: Context,
   profile: Profile,
   sources: string[],
-  { plugins }: Loadout,
+  { plugins }: AllLoaded,
   settings: Settings,
 ): LoadedServer[] {
   const configured = configuredServers(profile, context.cwd).filter(({ source }) => sources.includes(source));
@@ -85,17 +85,17 @@ export async function showProfile(
     timeLimit: 2 * MINUTE,
   };
   const folders = [profile.dir, ...projectFolders(context.cwd, context.home)];
-  const look = (claude: Claude): ReturnType<typeof askLoadout> =>
-    inquire(claude, inquiry, (ask) => askLoadout(ask, connect, folders));
+  const look = (claude: Claude): ReturnType<typeof askWhatIsLoaded> =>
+    inquire(claude, inquiry, (ask) => askWhatIsLoaded(ask, connect, folders));
   // Looking at a `default` that does not exist yet should not make it.
-  const { settings, ...loadout } =
+  const { settings, ...loaded } =
     stat(profile.dir) || profile.record
       ? await withoutCountingAsUse(profile.dir, () => look(claudeAsLaunched(context, profile)))
       : await withScratch(context.store, (dir) => look(claudeInScratch(context, dir)));
 
-  const inFiles = serversInFiles(context, profile, sources, loadout, settings);
+  const inFiles = serversInFiles(context, profile, sources, loaded, settings);
   const servers = connect
-    ? loadout.servers.map((server) => ({ ...inFiles.find(({ name }) => name === server.name), ...server }))
+    ? loaded.servers.map((server) => ({ ...inFiles.find(({ name }) => name === server.name), ...server }))
     : inFiles;
   const { name, dir } = profile;
   return {
@@ -105,7 +105,7 @@ export async function showProfile(
     shares: shareOwners(context, profile),
     settingSources: sources,
     addedBy: variablesOf(context.env, 'addition'),
-    ...loadout,
+    ...loaded,
     servers,
   };
 }

@@ -4,7 +4,7 @@ import { failure, usageFailure } from '../system/failure.js';
 import { asObject, isEmpty, isObject, type JsonObject } from '../system/json.js';
 import { parseWritten } from '../system/json-syntax.js';
 import { didYouMean } from '../system/suggest.js';
-import { isServerLike, translateServer } from './translate.js';
+import { isServerLike, translateServer } from './other-clients.js';
 
 export interface Paste {
   servers: Servers;

@@ -43,7 +43,7 @@ export async function mergedSettings(
   if (given) await checkSettings(context, given.bytes, given.what, invocation.program);
   const value = JSON.stringify([held, given?.settings ?? {}, added].reduce(merge));
   if (isEmpty(signInOf(held)) && (!given || given.what === '--settings') && value.length < 16_000) return { value };
-  const { lastingSettingsFile, privateSettingsFile } = await import('./settings-file.js');
+  const { lastingSettingsFile, privateSettingsFile } = await import('./private-settings.js');
   const claude = invocation.claude!;
   return claude.usesService || hasFlagOfClass(claude, 'tmux')
     ? lastingSettingsFile(context, profile, value)

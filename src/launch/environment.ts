@@ -26,7 +26,7 @@ import type { Context, Env } from '../system/context.js';
 import { listNames, peekJson } from '../system/files.js';
 import { type JsonObject, mapValues, merge, pick } from '../system/json.js';
 import { realPath, samePlace } from '../system/paths.js';
-import { handDown, type HandedDown } from './launcher.js';
+import { handDown, type HandedDown } from './hand-down.js';
 
 export interface EnvironmentOptions {
   /** Inherited variables to keep, though they would change the sign-in. */

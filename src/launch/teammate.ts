@@ -14,7 +14,7 @@ import { environmentOf } from '../system/processes.js';
 import { carriedOver } from './additions.js';
 import { callerEnvironment, launchEnvironment } from './environment.js';
 import { settingSources } from './invocation.js';
-import { type Lead, markOf } from './launcher.js';
+import { type Lead, markOf } from './hand-down.js';
 
 /** Values that the launch inherited can't go on a command line, so they come from the pane or the parent's process. */
 function inheritedValues({ name, kept, mark }: Lead, pane: Env, dir: string, args: string[]): Env {

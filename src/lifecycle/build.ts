@@ -8,7 +8,7 @@ import { storePath, trashFile } from '../profile/store.js';
 import { stat } from '../system/files.js';
 import { interruptible } from '../system/interrupts.js';
 import { makePrivateDir, removeTree } from '../system/write.js';
-import { requireOwners } from './borrowers.js';
+import { requireOwners } from '../profile/borrowers.js';
 
 type Fill<T> = (profile: ManagedProfile, signal: AbortSignal) => Promise<T>;
 

@@ -26,7 +26,7 @@ import { failure } from '../system/failure.js';
 import { isDirectory, linkStat, stat } from '../system/files.js';
 import { asString, isEmpty, type JsonObject, sameJson } from '../system/json.js';
 import { shellWord } from '../system/text.js';
-import { entriesAtDepth } from '../system/walk.js';
+import { entriesAtDepth } from '../system/disk.js';
 import { removeTree } from '../system/write.js';
 
 /** Throws, before anything has changed, if a profile can't be given this sign-in now. */

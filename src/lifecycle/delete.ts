@@ -15,7 +15,7 @@ import { isWithin, realPath, samePlace } from '../system/paths.js';
 import { isAlive } from '../system/processes.js';
 import { ageOf, DAY } from '../system/time.js';
 import { writeJson } from '../system/write.js';
-import { activeRecords, borrowersOf } from './borrowers.js';
+import { activeRecords, borrowersOf } from '../profile/borrowers.js';
 import { discard } from './build.js';
 import { keepSignOfOtherLogin } from './change-sign-in.js';
 

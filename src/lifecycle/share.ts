@@ -16,7 +16,7 @@ import { isEmpty } from '../system/json.js';
 import { makeLink } from '../system/links.js';
 import { samePlace } from '../system/paths.js';
 import { makePrivateDir, removeTree, stagingPath } from '../system/write.js';
-import { activeRecords, borrowersOf, requireOwners } from './borrowers.js';
+import { activeRecords, borrowersOf, requireOwners } from '../profile/borrowers.js';
 import {
   checkChangeable,
   forgetShownAccount,

@@ -10,7 +10,7 @@ import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
 import { samePlace } from '../system/paths.js';
 import { didYouMean } from '../system/suggest.js';
-import { activeRecords, borrowersOf } from './borrowers.js';
+import { activeRecords, borrowersOf } from '../profile/borrowers.js';
 
 export function checkRemovable(store: string, leaving: ProfileRecord[]): void {
   const staying = activeRecords(store).filter(({ id }) => !leaving.some((record) => record.id === id));

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { configDirAt } from '../claude/layout.js';
-import { walkConfiguration } from '../clone/configuration.js';
-import { copyItems, rewriteBytes } from '../clone/copy.js';
-import { rebaser } from '../clone/references.js';
-import { entryPrefixes, isThirdParty } from '../clone/tree.js';
+import { walkConfiguration } from '../contents/configuration.js';
+import { copyItems, rewriteBytes } from '../contents/copy.js';
+import { rebaser } from '../contents/references.js';
+import { entryPrefixes, isThirdParty } from '../contents/tree.js';
 import { Backup } from '../profile/backups.js';
 import { changeRecord } from '../profile/changes.js';
 import { fromRecord, type ManagedProfile, requireDirectory } from '../profile/profile.js';

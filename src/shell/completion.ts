@@ -11,7 +11,7 @@ import type { Context } from '../system/context.js';
 import { readText } from '../system/files.js';
 import { packageFile } from '../system/paths.js';
 import { unique } from '../system/text.js';
-import { builtInTemplates } from '../template/built-in.js';
+import { builtInTemplates } from '../profile/built-in-templates.js';
 import { SHELLS } from './shells.js';
 
 interface CommandManifest {

@@ -17,7 +17,7 @@ import { unique } from '../system/text.js';
 import { type Change, describeChange, type Step } from './change.js';
 import { planFiles, planSettings, settingsAfter, type Target } from './plan-files.js';
 import { pendingServers, planInstalls } from './plan-installs.js';
-import { intoProfile } from './portable.js';
+import { intoProfile } from '../contents/translate.js';
 import type { Template } from './template.js';
 
 export interface Plan {

@@ -2,7 +2,7 @@
 import { needsInstall, PLUGIN_KEYS } from '../claude/plugins.js';
 import { type Settings, settingsEnv, withEnv, withoutHomeExcludes, withoutStorage } from '../claude/settings.js';
 import { type SignIn, withoutSignIn } from '../claude/sign-in.js';
-import { urlHoldsSecret } from '../clone/server-secrets.js';
+import { urlHoldsSecret } from '../contents/server-secrets.js';
 import { asObject, isEmpty, isObject, type JsonObject, leaves, mapValues, pick } from '../system/json.js';
 import { holdsKey, holdsPassword, isSecretName, looksRandom } from '../system/secrets.js';
 

@@ -9,7 +9,7 @@ import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
 import { isDirectory, linkStat, listEntries, listNames, readText } from '../system/files.js';
 import { isWithin, realPath } from '../system/paths.js';
-import { entryPrefixes } from '../clone/tree.js';
+import { entryPrefixes } from '../contents/tree.js';
 import { MANIFEST, parseManifest } from './manifest.js';
 import { isRepositoryEntry } from './template.js';
 

@@ -11,9 +11,9 @@ import type { Settings } from '../claude/settings.js';
 import { readSettings } from '../claude/settings-file.js';
 import { signInOf, withStateEnv } from '../claude/sign-in.js';
 import { readStateKeys } from '../claude/state.js';
-import { walkConfiguration } from '../clone/configuration.js';
-import { type ServerSecret, withoutServerSecrets } from '../clone/server-secrets.js';
-import { isThirdParty } from '../clone/tree.js';
+import { walkConfiguration } from '../contents/configuration.js';
+import { type ServerSecret, withoutServerSecrets } from '../contents/server-secrets.js';
+import { isThirdParty } from '../contents/tree.js';
 import { FORMAT } from '../profile/format.js';
 import { type Profile, requireDirectory } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
@@ -26,7 +26,7 @@ import { someOf, unique } from '../system/text.js';
 import { exportSettings } from './export-settings.js';
 import { checkDestination, type Output, writeTemplate } from './export-write.js';
 import { MANIFEST, type Manifest, SCHEMA } from './manifest.js';
-import { fromProfile, type Translator } from './portable.js';
+import { fromProfile, type Translator } from '../contents/translate.js';
 import { isRepositoryEntry, SIZE_LIMIT } from './template.js';
 
 export interface ExportReport {

@@ -8,7 +8,7 @@ import { asObject, asString } from '../system/json.js';
 import { parseWritten } from '../system/json-syntax.js';
 import { didYouMean } from '../system/suggest.js';
 
-export { MANIFEST } from './built-in.js';
+export { MANIFEST } from '../profile/built-in-templates.js';
 export const SCHEMA = 'ccp.schema.json';
 
 export interface Manifest {

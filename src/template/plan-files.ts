@@ -7,8 +7,8 @@ import { memorySetting, type Settings, settingsEnv, withEnv } from '../claude/se
 import { editSettings, readSettings } from '../claude/settings-file.js';
 import { besideSignIn, keeping, namesIn, signInOf, withStateEnv } from '../claude/sign-in.js';
 import { readStateKeys } from '../claude/state.js';
-import { walkConfiguration } from '../clone/configuration.js';
-import { entryPrefixes, isThirdParty } from '../clone/tree.js';
+import { walkConfiguration } from '../contents/configuration.js';
+import { entryPrefixes, isThirdParty } from '../contents/tree.js';
 import { withOwnSettings } from '../profile/own-settings.js';
 import type { Profile } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
@@ -20,7 +20,7 @@ import { isSecretFile } from '../system/secrets.js';
 import { someOf } from '../system/text.js';
 import { writeFile } from '../system/write.js';
 import type { Step } from './change.js';
-import type { Translator } from './portable.js';
+import type { Translator } from '../contents/translate.js';
 import type { Template } from './template.js';
 
 export interface Target {

@@ -5,7 +5,7 @@ import { availablePlugins } from '../claude/plugin-contents.js';
 import { enabledIds, readMarketplaces, sourceText, splitId, userInstalls } from '../claude/plugins.js';
 import { type Server, type Servers, userServers } from '../claude/servers.js';
 import { readSettings } from '../claude/settings-file.js';
-import { withoutServerSecrets } from '../clone/server-secrets.js';
+import { withoutServerSecrets } from '../contents/server-secrets.js';
 import { installPlugin, removeMarketplace, uninstallPlugin } from '../install/plugins.js';
 import { backUpServer, putServer, removeServer, sameServer } from '../install/servers.js';
 import { failure } from '../system/failure.js';

@@ -4,7 +4,7 @@ import type { Server } from '../claude/servers.js';
 import { settingsEnv } from '../claude/settings.js';
 import { commandsIn, runsCodeItself } from '../claude/texts.js';
 import { BASE_URL } from '../claude/variables.js';
-import { type ServerSecret, withoutServerSecrets } from '../clone/server-secrets.js';
+import { type ServerSecret, withoutServerSecrets } from '../contents/server-secrets.js';
 import { asArray, asObject, asString } from '../system/json.js';
 import { isSecretName, maskKeys, withoutUrlSecrets } from '../system/secrets.js';
 import type { Template } from './template.js';

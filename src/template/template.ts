@@ -6,14 +6,14 @@ import { needsInstall } from '../claude/plugins.js';
 import { type Settings, settingsEnv } from '../claude/settings.js';
 import { readSettings } from '../claude/settings-file.js';
 import { isStorageVariable } from '../claude/variables.js';
-import { walkTree } from '../clone/tree.js';
+import { walkTree } from '../contents/tree.js';
 import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
 import { MIB, readText, stat, tooLarge } from '../system/files.js';
 import { asObject } from '../system/json.js';
 import { absolutePath, isWithin, packageFile, realPath } from '../system/paths.js';
 import { didYouMean } from '../system/suggest.js';
-import { builtInTemplates } from './built-in.js';
+import { builtInTemplates } from '../profile/built-in-templates.js';
 import { MANIFEST, type Manifest, parseManifest, SCHEMA } from './manifest.js';
 
 export const SIZE_LIMIT = 512 * MIB;

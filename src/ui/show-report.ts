@@ -1,4 +1,4 @@
-import type { Loaded, LoadedServer } from '../claude/loadout.js';
+import type { Loaded, LoadedServer } from '../claude/loaded.js';
 import { accountText } from '../inspect/accounts.js';
 import type { Shown } from '../inspect/show.js';
 import { withTilde } from '../system/paths.js';

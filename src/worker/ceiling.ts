@@ -16,7 +16,7 @@ export interface Ceiling {
 }
 
 /** Whom a breach is counted against. */
-export interface Spender {
+export interface BreachOwner {
   id: string;
   name: string;
 }
@@ -52,7 +52,7 @@ function isFirstToday(store: string, id: string): boolean {
 /** Returns what went wrong with the command, if anything did. */
 export function raiseAlarm(
   { store, env, cwd }: Context,
-  { id, name }: Spender,
+  { id, name }: BreachOwner,
   ceiling: Ceiling,
   tokens: InputTokens,
 ): string | undefined {

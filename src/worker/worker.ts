@@ -14,7 +14,7 @@ import { usageFailure } from '../system/failure.js';
 import type { Ending } from '../system/spawn.js';
 import { count } from '../system/text.js';
 import type { Template } from '../template/template.js';
-import { type Ceiling, raiseAlarm, type Spender, watchTokens } from './ceiling.js';
+import { type Ceiling, raiseAlarm, type BreachOwner, watchTokens } from './ceiling.js';
 import { takeInventory } from './inventory.js';
 import { applyMasks, type Masks } from './masks.js';
 
@@ -68,17 +68,17 @@ async function prepare(context: Context, selection: Selection, work: Work): Prom
   return launch;
 }
 
-async function watch(context: Context, launch: Launch, spender: Spender, { ceiling, say }: Work): Promise<Ending> {
+async function watch(context: Context, launch: Launch, owner: BreachOwner, { ceiling, say }: Work): Promise<Ending> {
   if (!ceiling) return supervise(launch);
   const breaches: InputTokens[] = [];
   const report = (tokens: InputTokens): void => {
     say({
-      text: `${spender.name} used ${count(tokens.total, 'input token')}, over the ceiling of ${ceiling.tokens.toLocaleString('en-US')}.`,
+      text: `${owner.name} used ${count(tokens.total, 'input token')}, over the ceiling of ${ceiling.tokens.toLocaleString('en-US')}.`,
     });
     breaches.push(tokens);
   };
   const ending = await supervise(launch, (output) => watchTokens(output, ceiling.tokens, report));
-  const trouble = breaches[0] && raiseAlarm(context, spender, ceiling, breaches[0]);
+  const trouble = breaches[0] && raiseAlarm(context, owner, ceiling, breaches[0]);
   if (trouble) say({ text: trouble });
   return ending;
 }
@@ -86,7 +86,7 @@ async function watch(context: Context, launch: Launch, spender: Spender, { ceili
 async function inThrowaway(
   context: Context,
   origin: Selection | Template,
-  spender: Spender,
+  owner: BreachOwner,
   work: Work,
 ): Promise<void> {
   const { withThrowaway } = await import('./throwaway.js');
@@ -103,17 +103,17 @@ async function inThrowaway(
       );
       if (signal.aborted) launch.cleanUp?.();
       signal.throwIfAborted();
-      return watch(context, launch, spender, work);
+      return watch(context, launch, owner, work);
     },
   );
   endAs(ending);
 }
 
 export async function runWorker(context: Context, selection: Selection, work: Work): Promise<void> {
-  const spender = { id: profileId(selection.profile), name: selection.profile.name };
-  if (work.temp) return inThrowaway(context, selection, spender, work);
+  const owner = { id: profileId(selection.profile), name: selection.profile.name };
+  if (work.temp) return inThrowaway(context, selection, owner, work);
   const launch = await prepare(context, selection, work);
-  return work.ceiling ? endAs(await watch(context, launch, spender, work)) : handOver(launch);
+  return work.ceiling ? endAs(await watch(context, launch, owner, work)) : handOver(launch);
 }
 
 export function runFromTemplate(context: Context, template: Template, work: Work): Promise<void> {

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { expect, vi } from 'vitest';
 import { policyFiles } from '../../src/claude/policy.ts';
-import { checkSharedFiles } from '../../src/inspect/doctor/machine.ts';
+import { checkSharedFiles } from '../../src/doctor/machine.ts';
 import { checkNewName } from '../../src/profile/name.ts';
 import { shimFiles } from '../../src/shell/shims.ts';
 import { createContext } from '../../src/system/context.ts';

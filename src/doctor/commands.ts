@@ -1,16 +1,16 @@
 // Hooks, helpers and servers whose program or script is not there. In doubt, nothing is reported.
 import path from 'node:path';
 import { parse } from 'shell-quote';
-import { settingsFile } from '../../claude/layout.js';
-import { userServers } from '../../claude/servers.js';
-import { settingsEnv } from '../../claude/settings.js';
-import { commandsIn } from '../../claude/texts.js';
-import { CONFIG_DIR } from '../../claude/variables.js';
-import type { Context } from '../../system/context.js';
-import { peekJson, stat } from '../../system/files.js';
-import { asArray, asString } from '../../system/json.js';
-import { findProgram } from '../../system/programs.js';
-import { shellWord } from '../../system/text.js';
+import { settingsFile } from '../claude/layout.js';
+import { userServers } from '../claude/servers.js';
+import { settingsEnv } from '../claude/settings.js';
+import { commandsIn } from '../claude/texts.js';
+import { CONFIG_DIR } from '../claude/variables.js';
+import type { Context } from '../system/context.js';
+import { peekJson, stat } from '../system/files.js';
+import { asArray, asString } from '../system/json.js';
+import { findProgram } from '../system/programs.js';
+import { shellWord } from '../system/text.js';
 import { type Check, fault } from './finding.js';
 
 const SHELL_WORDS =

@@ -1,21 +1,21 @@
 import path from 'node:path';
-import { findClaude } from '../../claude/binary.js';
-import { homeConfigDir, SETTINGS, settingsFile } from '../../claude/layout.js';
-import { IGNORED_SERVER_FILES } from '../../claude/policy.js';
-import { serversInFile, userServers } from '../../claude/servers.js';
-import { withHomeExcludes } from '../../claude/settings.js';
-import { editSettings, readSettings } from '../../claude/settings-file.js';
-import { flawedPlaces } from '../../claude/verdict.js';
-import { needsNoVerdict, settingsFaults } from '../../launch/accepted-settings.js';
-import { projectOverrides } from '../../launch/checks.js';
-import { claudeInScratch } from '../../launch/claude-in.js';
-import { settingSources } from '../../launch/invocation.js';
-import { withScratch } from '../../profile/scratch.js';
-import { readSignIn } from '../../profile/sign-in.js';
-import { readBytes } from '../../system/files.js';
-import { merge, sameJson } from '../../system/json.js';
-import { samePlace } from '../../system/paths.js';
-import { shellWord, unique } from '../../system/text.js';
+import { findClaude } from '../claude/binary.js';
+import { homeConfigDir, SETTINGS, settingsFile } from '../claude/layout.js';
+import { IGNORED_SERVER_FILES } from '../claude/policy.js';
+import { serversInFile, userServers } from '../claude/servers.js';
+import { withHomeExcludes } from '../claude/settings.js';
+import { editSettings, readSettings } from '../claude/settings-file.js';
+import { flawedPlaces } from '../claude/verdict.js';
+import { needsNoVerdict, settingsFaults } from '../launch/accepted-settings.js';
+import { projectOverrides } from '../launch/checks.js';
+import { claudeInScratch } from '../launch/claude-in.js';
+import { settingSources } from '../launch/invocation.js';
+import { withScratch } from '../profile/scratch.js';
+import { readSignIn } from '../profile/sign-in.js';
+import { readBytes } from '../system/files.js';
+import { merge, sameJson } from '../system/json.js';
+import { samePlace } from '../system/paths.js';
+import { shellWord, unique } from '../system/text.js';
 import { type Check, fault, FIX, warning } from './finding.js';
 
 export const checkAccepted: Check = async (context, { dir, name }) => {

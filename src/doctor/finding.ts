@@ -1,6 +1,6 @@
-import type { Backup } from '../../profile/backups.js';
-import type { Profile } from '../../profile/profile.js';
-import type { Context } from '../../system/context.js';
+import type { Backup } from '../profile/backups.js';
+import type { Profile } from '../profile/profile.js';
+import type { Context } from '../system/context.js';
 
 export interface Finding {
   /** A fault makes something fail or go wrong now. A warning may be intended. */

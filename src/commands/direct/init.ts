@@ -1,11 +1,11 @@
-import { fillSnippet, requireShell } from '../shell/shells.js';
-import { workingShims } from '../shell/shims.js';
-import { createContext } from '../system/context.js';
-import { isTerminal } from '../system/terminal.js';
-import { inform, styled, write } from '../ui/output.js';
-import { quickCommand } from '../ui/quick.js';
+import { fillSnippet, requireShell } from '../../shell/shells.js';
+import { workingShims } from '../../shell/shims.js';
+import { createContext } from '../../system/context.js';
+import { isTerminal } from '../../system/terminal.js';
+import { inform, styled, write } from '../../ui/output.js';
+import { directCommand } from '../../ui/direct-command.js';
 
-export const init = quickCommand({
+export const init = directCommand({
   summary: 'Print the lines that make plain claude follow .ccprofile',
   description:
     'They put a claude shim first on PATH and load completions. Add one example below as the last line of your rc file; ccp never edits it.',

@@ -1,12 +1,12 @@
-import { Backup } from '../../profile/backups.js';
-import { DEFAULT } from '../../profile/name.js';
-import { profileId, requireProfile } from '../../profile/profile.js';
-import type { Context } from '../../system/context.js';
-import { toProblem } from '../../system/failure.js';
-import { examine } from './doctor.js';
+import { Backup } from '../profile/backups.js';
+import { DEFAULT } from '../profile/name.js';
+import { profileId, requireProfile } from '../profile/profile.js';
+import type { Context } from '../system/context.js';
+import { toProblem } from '../system/failure.js';
+import { examine } from './examine.js';
 import type { Finding } from './finding.js';
 
-export interface Treatment {
+export interface Mended {
   fixed: Finding[];
   findings: Finding[];
   backups: string[];
@@ -15,7 +15,7 @@ export interface Treatment {
 const keyOf = ({ profile, message }: Finding): string => `${profile} ${message}`;
 
 /** Mending one thing can bring another to light, as with a store that has moved, so it looks until nothing is new. */
-export async function treat(context: Context, name?: string): Promise<Treatment> {
+export async function mendAll(context: Context, name?: string): Promise<Mended> {
   const backups = new Map<string, Backup>();
   const tried = new Map<string, Finding>();
   const mend = async (finding: Finding): Promise<void> => {

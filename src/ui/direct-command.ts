@@ -4,7 +4,7 @@ import { errorCode, usageFailure } from '../system/failure.js';
 import { didYouMean } from '../system/suggest.js';
 import { splitAtDashes } from './arguments.js';
 
-export interface QuickFlag {
+export interface DirectFlag {
   summary: string;
   /** What its value is called. Without one it is a switch. */
   value?: string;
@@ -26,7 +26,7 @@ export interface Parsed<F> {
   passedOn?: string[];
 }
 
-export interface QuickCommand<F extends Record<string, QuickFlag> = Record<string, QuickFlag>> {
+export interface DirectCommand<F extends Record<string, DirectFlag> = Record<string, DirectFlag>> {
   summary: string;
   description?: string;
   usage?: string;
@@ -45,11 +45,11 @@ export const LAUNCH_FLAGS = {
 } as const;
 export const NAME_ARGUMENT = { name: 'name', description: 'The profile; the current one if left out' };
 
-export function quickCommand<const F extends Record<string, QuickFlag>>(command: QuickCommand<F>): QuickCommand<F> {
+export function directCommand<const F extends Record<string, DirectFlag>>(command: DirectCommand<F>): DirectCommand<F> {
   return command;
 }
 
-function parseFlags(args: string[], { flags }: QuickCommand, hint: string): { values: object; positionals: string[] } {
+function parseFlags(args: string[], { flags }: DirectCommand, hint: string): { values: object; positionals: string[] } {
   // Most launches have no flag, and loading the parser takes a measurable time.
   if (!args.some((arg) => arg.startsWith('-'))) return { values: {}, positionals: args };
   const options = Object.fromEntries(
@@ -74,7 +74,7 @@ function parseFlags(args: string[], { flags }: QuickCommand, hint: string): { va
   }
 }
 
-export async function runQuick(id: string, command: QuickCommand, argv: string[]): Promise<void> {
+export async function runDirect(id: string, command: DirectCommand, argv: string[]): Promise<void> {
   const [own, passedOn] = command.launches ? splitAtDashes(argv) : [argv];
   const hint = `${command.launches ? `The command and its options go after --, as in: ccp ${id} work -- claude -p hello\n` : ''}See: ccp ${id} --help`;
   const { values, positionals } = parseFlags(own, command, hint);

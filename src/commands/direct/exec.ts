@@ -1,6 +1,6 @@
-import { createContext } from '../system/context.js';
-import { usageFailure } from '../system/failure.js';
-import { LAUNCH_FLAGS, NAME_ARGUMENT, type Parsed, quickCommand } from '../ui/quick.js';
+import { createContext } from '../../system/context.js';
+import { usageFailure } from '../../system/failure.js';
+import { LAUNCH_FLAGS, NAME_ARGUMENT, type Parsed, directCommand } from '../../ui/direct-command.js';
 import { launch } from './launch.js';
 
 const flags = {
@@ -22,7 +22,7 @@ const flags = {
 
 export type ExecFlags = Parsed<typeof flags>['flags'];
 
-export const exec = quickCommand({
+export const exec = directCommand({
   summary: 'Run Claude or any command in a profile',
   description:
     'Exits as the command does: 125 if ccp refused, 126 if the command cannot be run, 127 if it was not found.',

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withoutServerSecrets } from '../../src/clone/server-secrets.ts';
+import { withoutServerSecrets } from '../../src/contents/server-secrets.ts';
 
 const RANDOM = 'a1B2c3D4e5F6g7H8i9J0k1';
 

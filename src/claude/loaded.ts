@@ -21,7 +21,7 @@ export interface LoadedServer extends Loaded {
   tokens?: number;
 }
 
-export interface Loadout {
+export interface AllLoaded {
   claudeVersion?: string;
   plugins: (Loaded & { version?: string })[];
   servers: LoadedServer[];
@@ -86,7 +86,7 @@ function skillsAndCommands(
   start: JsonObject,
   plugins: JsonObject[],
   folders: string[],
-): Pick<Loadout, 'skills' | 'commands'> {
+): Pick<AllLoaded, 'skills' | 'commands'> {
   const listed = objects(asObject(usage.skills).skillFrontmatter);
   const all = listed.map(({ name, source, pluginId, path }) => ({
     items: loaded(name, source, pluginId),
@@ -113,11 +113,11 @@ function skillsAndCommands(
 }
 
 /** `folders` are the profile's and the project's, where standalone skills lie. */
-export async function askLoadout(
+export async function askWhatIsLoaded(
   ask: Ask,
   connect: boolean,
   folders: string[],
-): Promise<Loadout & { settings: Settings }> {
+): Promise<AllLoaded & { settings: Settings }> {
   const start = await ask('initialize');
   const servers = connect ? await connectedServers(ask) : [];
   const { sources, errors, effective } = await ask('get_settings');

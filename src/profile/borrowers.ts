@@ -1,7 +1,7 @@
 // Who shares from whom. Records name an owner by its directory, which a rename does not change.
-import { profileAt } from '../profile/profile.js';
-import type { ProfileRecord } from '../profile/record.js';
-import { liveRecords, storePath, trashedRecords } from '../profile/store.js';
+import { profileAt } from './profile.js';
+import type { ProfileRecord } from './record.js';
+import { liveRecords, storePath, trashedRecords } from './store.js';
 import { failure } from '../system/failure.js';
 import { isWithin } from '../system/paths.js';
 import { isAlive } from '../system/processes.js';

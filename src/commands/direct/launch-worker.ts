@@ -1,9 +1,9 @@
 // `exec`'s options for workers, which a plain launch does not load.
-import type { Selection } from '../profile/selection.js';
-import type { Context } from '../system/context.js';
-import { usageFailure } from '../system/failure.js';
-import type { Ceiling } from '../worker/ceiling.js';
-import { checkWork, runFromTemplate, runWorker, type Work } from '../worker/worker.js';
+import type { Selection } from '../../profile/selection.js';
+import type { Context } from '../../system/context.js';
+import { usageFailure } from '../../system/failure.js';
+import type { Ceiling } from '../../worker/ceiling.js';
+import { checkWork, runFromTemplate, runWorker, type Work } from '../../worker/worker.js';
 import type { ExecFlags } from './exec.js';
 
 function ceilingOf({ 'token-ceiling': typed, 'on-breach': onBreach }: ExecFlags): Ceiling | undefined {
@@ -39,6 +39,6 @@ export async function launchWorker(
   }
 
   if (name !== undefined) throw usageFailure('--template builds its own profile, so it takes no NAME.');
-  const { approvedTemplate } = await import('../ui/consent.js');
+  const { approvedTemplate } = await import('../../ui/consent.js');
   return runFromTemplate(context, await approvedTemplate(context, flags.template, flags.yes), work);
 }

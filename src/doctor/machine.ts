@@ -1,23 +1,23 @@
 // What concerns every profile: Claude itself, the shim, the environment and the home directory.
 import fs from 'node:fs';
 import path from 'node:path';
-import { isShim, OLDEST_TESTED } from '../../claude/binary.js';
-import { loginFingerprint } from '../../claude/login.js';
-import { claudeVersion } from '../../claude/native.js';
-import { homeWideFiles, policyFiles } from '../../claude/policy.js';
-import { signInVariables } from '../../claude/sign-in.js';
-import { claudeInScratch } from '../../launch/claude-in.js';
-import { callerEnvironment } from '../../launch/environment.js';
-import type { Profile } from '../../profile/profile.js';
-import { withScratch } from '../../profile/scratch.js';
-import { selectProfile } from '../../profile/selection.js';
-import { hasOwnSignIn, quickly, readSignIn } from '../../profile/sign-in.js';
-import { setUpLine } from '../../shell/shells.js';
-import { installShims, shimComesFirst, shimFiles } from '../../shell/shims.js';
-import type { Context } from '../../system/context.js';
-import { readText, stat } from '../../system/files.js';
-import { findProgram, isExecutable, programCandidates } from '../../system/programs.js';
-import { shellWord } from '../../system/text.js';
+import { isShim, OLDEST_TESTED } from '../claude/binary.js';
+import { loginFingerprint } from '../claude/login.js';
+import { claudeVersion } from '../claude/native.js';
+import { homeWideFiles, policyFiles } from '../claude/policy.js';
+import { signInVariables } from '../claude/sign-in.js';
+import { claudeInScratch } from '../launch/claude-in.js';
+import { callerEnvironment } from '../launch/environment.js';
+import type { Profile } from '../profile/profile.js';
+import { withScratch } from '../profile/scratch.js';
+import { selectProfile } from '../profile/selection.js';
+import { hasOwnSignIn, quickly, readSignIn } from '../profile/sign-in.js';
+import { setUpLine } from '../shell/shells.js';
+import { installShims, shimComesFirst, shimFiles } from '../shell/shims.js';
+import type { Context } from '../system/context.js';
+import { readText, stat } from '../system/files.js';
+import { findProgram, isExecutable, programCandidates } from '../system/programs.js';
+import { shellWord } from '../system/text.js';
 import { fault, type Finding, FIX, warning } from './finding.js';
 
 export async function checkClaude(context: Context): Promise<Finding[]> {

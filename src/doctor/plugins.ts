@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { settingsFile } from '../../claude/layout.js';
+import { settingsFile } from '../claude/layout.js';
 import {
   enabledIds,
   isLocal,
@@ -10,14 +10,14 @@ import {
   readMarketplaces,
   readRegistry,
   REGISTRIES,
-} from '../../claude/plugins.js';
-import { runningPids } from '../../claude/sessions.js';
-import type { Backup } from '../../profile/backups.js';
-import { failure } from '../../system/failure.js';
-import { isDirectory, peekJson } from '../../system/files.js';
-import { isWithin, realPath } from '../../system/paths.js';
-import { shellWord, someOf } from '../../system/text.js';
-import { writeJson } from '../../system/write.js';
+} from '../claude/plugins.js';
+import { runningPids } from '../claude/sessions.js';
+import type { Backup } from '../profile/backups.js';
+import { failure } from '../system/failure.js';
+import { isDirectory, peekJson } from '../system/files.js';
+import { isWithin, realPath } from '../system/paths.js';
+import { shellWord, someOf } from '../system/text.js';
+import { writeJson } from '../system/write.js';
 import { type Check, fault, FIX } from './finding.js';
 
 function pointAtOwnCopies(dir: string, backup: Backup): void {

@@ -48,7 +48,7 @@ function patternFor(home: string, dirs: string[]): RegExp {
   return new RegExp(`${START}(?:${throughHome}|${spellings(dirs).map(spelled).join('|')})${END}`, 'g');
 }
 
-export interface Reference {
+export interface Mention {
   text: string;
   /** How the home directory is spelled, if the reference begins with it. */
   home?: string;
@@ -69,7 +69,7 @@ function lineBefore(text: string, offset: number): string {
 export function referenceReplacer(
   home: string,
   dirs: string[],
-  replace: (found: Reference, syntax: Syntax) => string,
+  replace: (found: Mention, syntax: Syntax) => string,
 ): Rewrite {
   const pattern = patternFor(home, dirs);
   return (text, syntax) =>

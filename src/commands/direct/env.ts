@@ -1,16 +1,16 @@
 import path from 'node:path';
-import { otherInvocation } from '../launch/invocation.js';
-import { approveLaunch } from '../launch/prepare.js';
-import { FAILED_VARIABLE } from '../profile/enclosing.js';
-import { selectProfile } from '../profile/selection.js';
-import { envChanges, envScript, requireShell } from '../shell/shells.js';
-import { workingShims } from '../shell/shims.js';
-import { createContext } from '../system/context.js';
-import { pick } from '../system/json.js';
-import { printJson, say, write } from '../ui/output.js';
-import { JSON_FLAG, LAUNCH_FLAGS, NAME_ARGUMENT, quickCommand } from '../ui/quick.js';
+import { otherInvocation } from '../../launch/invocation.js';
+import { approveLaunch } from '../../launch/prepare.js';
+import { FAILED_VARIABLE } from '../../profile/enclosing.js';
+import { selectProfile } from '../../profile/selection.js';
+import { envChanges, envScript, requireShell } from '../../shell/shells.js';
+import { workingShims } from '../../shell/shims.js';
+import { createContext } from '../../system/context.js';
+import { pick } from '../../system/json.js';
+import { printJson, say, write } from '../../ui/output.js';
+import { JSON_FLAG, LAUNCH_FLAGS, NAME_ARGUMENT, directCommand } from '../../ui/direct-command.js';
 
-export const env = quickCommand({
+export const env = directCommand({
   summary: "Print a launch's environment as lines for eval",
   description:
     'It makes the checks of a launch, and puts the claude shim first on PATH. If it fails, so do its lines, and claude then refuses to start.',

@@ -3,8 +3,8 @@ import { homeConfigDir } from '../claude/layout.js';
 import type { Server } from '../claude/servers.js';
 import type { Settings } from '../claude/settings.js';
 import { type Rewrite, rewriteServer, rewriteSettings } from '../claude/texts.js';
-import { rewriteBytes } from '../clone/copy.js';
-import { cluesTo, homePlaceholder, rebaser } from '../clone/references.js';
+import { rewriteBytes } from './copy.js';
+import { cluesTo, homePlaceholder, rebaser } from './references.js';
 
 const HOME = '{{ccp.home}}';
 

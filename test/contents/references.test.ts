@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { rewriteSettings } from '../../src/claude/texts.ts';
-import { mentionFinder, rebaser } from '../../src/clone/references.ts';
+import { mentionFinder, rebaser } from '../../src/contents/references.ts';
 import { runs, test } from '../support/test.js';
 
 const home = '/nowhere/u';

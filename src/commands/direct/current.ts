@@ -1,10 +1,10 @@
-import { explainSelection, selectProfile } from '../profile/selection.js';
-import { createContext } from '../system/context.js';
-import { isTerminal } from '../system/terminal.js';
-import { inform, print, printJson, say, styled } from '../ui/output.js';
-import { JSON_FLAG, quickCommand } from '../ui/quick.js';
+import { explainSelection, selectProfile } from '../../profile/selection.js';
+import { createContext } from '../../system/context.js';
+import { isTerminal } from '../../system/terminal.js';
+import { inform, print, printJson, say, styled } from '../../ui/output.js';
+import { JSON_FLAG, directCommand } from '../../ui/direct-command.js';
 
-export const current = quickCommand({
+export const current = directCommand({
   summary: 'Say which profile applies here, and why',
   examples: ['ccp current', 'ccp current --json'],
   flags: JSON_FLAG,

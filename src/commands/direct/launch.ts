@@ -1,14 +1,14 @@
 // What `exec`, the shim and `resume` do once their arguments are parsed.
-import { toolSearchRemover } from '../claude/masks.js';
-import { handOver } from '../launch/hand-over.js';
-import { type Invocation, readInvocation } from '../launch/invocation.js';
-import { prepareLaunch } from '../launch/prepare.js';
-import { defaultProfile } from '../profile/profile.js';
-import { explainSelection, type Selection, selectProfile } from '../profile/selection.js';
-import type { Context } from '../system/context.js';
-import { toProblem } from '../system/failure.js';
-import { isTerminal } from '../system/terminal.js';
-import { say } from '../ui/output.js';
+import { toolSearchRemover } from '../../claude/masks.js';
+import { handOver } from '../../launch/hand-over.js';
+import { type Invocation, readInvocation } from '../../launch/invocation.js';
+import { prepareLaunch } from '../../launch/prepare.js';
+import { defaultProfile } from '../../profile/profile.js';
+import { explainSelection, type Selection, selectProfile } from '../../profile/selection.js';
+import type { Context } from '../../system/context.js';
+import { toProblem } from '../../system/failure.js';
+import { isTerminal } from '../../system/terminal.js';
+import { say } from '../../ui/output.js';
 import type { ExecFlags } from './exec.js';
 
 export interface LaunchRequest {

@@ -1,20 +1,20 @@
 // Where one profile leans on another, by a share, a link or a path.
 import path from 'node:path';
-import { isMadeAgain } from '../../claude/entries.js';
-import { SETTINGS, settingsFile, STATE } from '../../claude/layout.js';
-import { userServers } from '../../claude/servers.js';
-import { withHomeExcludes, withoutHomeExcludes } from '../../claude/settings.js';
-import { editSettings } from '../../claude/settings-file.js';
-import { type Rewrite, rewriteServer, rewriteSettings } from '../../claude/texts.js';
-import { rebaser, referenceReplacer } from '../../clone/references.js';
-import { linkPart } from '../../lifecycle/share.js';
-import { withoutOwnSettings } from '../../profile/own-settings.js';
-import { fromRecord, type Profile } from '../../profile/profile.js';
-import type { Part } from '../../profile/record.js';
-import { storePath } from '../../profile/store.js';
-import type { Context } from '../../system/context.js';
-import { isDirectory, linkStat, peekJson, stat } from '../../system/files.js';
-import { ancestors, realPath, samePlace } from '../../system/paths.js';
+import { isMadeAgain } from '../claude/entries.js';
+import { SETTINGS, settingsFile, STATE } from '../claude/layout.js';
+import { userServers } from '../claude/servers.js';
+import { withHomeExcludes, withoutHomeExcludes } from '../claude/settings.js';
+import { editSettings } from '../claude/settings-file.js';
+import { type Rewrite, rewriteServer, rewriteSettings } from '../claude/texts.js';
+import { rebaser, referenceReplacer } from '../contents/references.js';
+import { linkPart } from '../lifecycle/share.js';
+import { withoutOwnSettings } from '../profile/own-settings.js';
+import { fromRecord, type Profile } from '../profile/profile.js';
+import type { Part } from '../profile/record.js';
+import { storePath } from '../profile/store.js';
+import type { Context } from '../system/context.js';
+import { isDirectory, linkStat, peekJson, stat } from '../system/files.js';
+import { ancestors, realPath, samePlace } from '../system/paths.js';
 import { type Check, fault, type Finding, FIX, warning } from './finding.js';
 
 export const checkShares: Check = (context, { dir, name, record }) =>

@@ -1,9 +1,9 @@
 // What the files in shims/ call. Each passes its own store, so that it works under any HOME.
 import path from 'node:path';
-import { isClaudeItself, isNamedClaude, requireClaude } from '../claude/binary.js';
-import { type Context, createContext } from '../system/context.js';
-import { failure } from '../system/failure.js';
-import { isExecutable } from '../system/programs.js';
+import { isClaudeItself, isNamedClaude, requireClaude } from '../../claude/binary.js';
+import { type Context, createContext } from '../../system/context.js';
+import { failure } from '../../system/failure.js';
+import { isExecutable } from '../../system/programs.js';
 import { launch } from './launch.js';
 
 const DEPTH = 'CCP_SHIM_DEPTH';

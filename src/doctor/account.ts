@@ -1,19 +1,19 @@
 // Whether a launch would be who `list` says it is.
-import { disagreement } from '../../claude/account.js';
-import { findClaude } from '../../claude/binary.js';
-import { SETTINGS } from '../../claude/layout.js';
-import { consoleLogin, usualConsoleDir } from '../../claude/login.js';
-import { settingsEnv } from '../../claude/settings.js';
-import { editSettings, readSettings } from '../../claude/settings-file.js';
-import { inheritedSignIn } from '../../claude/sign-in.js';
-import { CONSOLE_DIR } from '../../claude/variables.js';
-import { claudeAsLaunched } from '../../launch/claude-in.js';
-import { checkOwnAccount, loginRedirect } from '../../launch/own-account.js';
-import { withConsoleDir } from '../../profile/own-settings.js';
-import { reviewAccount } from '../../profile/remembered-account.js';
-import { accountOf, readSignIn, usesEnvironment } from '../../profile/sign-in.js';
-import { isDirectory } from '../../system/files.js';
-import { accountSummary, accountText } from '../accounts.js';
+import { disagreement } from '../claude/account.js';
+import { findClaude } from '../claude/binary.js';
+import { SETTINGS } from '../claude/layout.js';
+import { consoleLogin, usualConsoleDir } from '../claude/login.js';
+import { settingsEnv } from '../claude/settings.js';
+import { editSettings, readSettings } from '../claude/settings-file.js';
+import { inheritedSignIn } from '../claude/sign-in.js';
+import { CONSOLE_DIR } from '../claude/variables.js';
+import { claudeAsLaunched } from '../launch/claude-in.js';
+import { checkOwnAccount, loginRedirect } from '../launch/own-account.js';
+import { withConsoleDir } from '../profile/own-settings.js';
+import { reviewAccount } from '../profile/remembered-account.js';
+import { accountOf, readSignIn, usesEnvironment } from '../profile/sign-in.js';
+import { isDirectory } from '../system/files.js';
+import { accountSummary, accountText } from '../inspect/accounts.js';
 import { type Check, fault, type Finding, FIX, warning } from './finding.js';
 
 export const checkAccount: Check = (context, profile) => {
