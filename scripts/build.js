@@ -19,6 +19,8 @@ async function bundle(entry, outfile, { plugins = [], ...options } = {}) {
     minify: true,
     lineLimit: 200,
     metafile: true,
+    sourcemap: true,
+    sourcesContent: false,
     platform: 'node',
     target: 'node20.19',
     mainFields: ['module', 'main'],
@@ -64,8 +66,10 @@ const leaveDynamicImports = {
   setup: (bundler) =>
     bundler.onResolve({ filter: /^\./ }, ({ kind, path: file, resolveDir }) => {
       if (kind !== 'dynamic-import') return undefined;
-      const name = `${path.basename(file, '.js')}.cjs`;
-      onDemand.set(name, path.join(resolveDir, file));
+      const entry = path.join(resolveDir, file);
+      // By its whole path, as two folders may have a file of one name.
+      const name = path.relative('src', entry).replaceAll(path.sep, '+').replace(/\.js$/, '.cjs');
+      onDemand.set(name, entry);
       return { path: `./${name}`, external: true };
     }),
 };

@@ -37,7 +37,8 @@ export async function main(argv: string[]): Promise<void> {
     else await (await import('./cli.js')).runCli(argv);
   } catch (error) {
     const isEvaluated = (id === 'env' || id === 'init') && !asksForJson(rest) && !isTerminal(1);
-    if (isEvaluated) write(1, failingScript(id, rest, process.env, packagedShims(), (error as Error).message));
-    reportFailure(error, { launches, json: !launches && asksForJson(rest) });
+    if (isEvaluated)
+      unlessFailing(() => write(1, failingScript(id, rest, process.env, packagedShims(), (error as Error).message)));
+    await reportFailure(error, { launches, json: !launches && asksForJson(rest) });
   }
 }

@@ -3,6 +3,8 @@ import { didYouMean } from '../system/suggest.js';
 import { DEFAULT, isName, sameName } from './name.js';
 import { liveNames, liveRecords, type Reference, removedRecords } from './store.js';
 
+export const GLOBAL_CHOICE = 'The global choice';
+
 /** The error for a profile that is not there, with what became of it. */
 export function missingProfile(store: string, { name, dir }: Reference, namedBy?: string): Failure {
   const opening = namedBy ? `${namedBy} names "${name}", but` : '';
@@ -11,7 +13,7 @@ export function missingProfile(store: string, { name, dir }: Reference, namedBy?
 
   const removed = removedRecords(store).find((record) => (dir ? record.dir === dir : sameName(record.name, name)));
   if (removed) {
-    const choose = namedBy ? `\nOr choose another: ccp use NAME${namedBy.includes('global') ? ' --global' : ''}` : '';
+    const choose = namedBy ? `\nOr choose another: ccp use NAME${namedBy === GLOBAL_CHOICE ? ' --global' : ''}` : '';
     const sentence = `the profile ${removed.name} was removed on ${removed.trashed.at.slice(0, 10)}.`;
     return say('removed_profile', sentence, `Bring it back with: ccp restore ${removed.name}${choose}`);
   }

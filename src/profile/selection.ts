@@ -7,7 +7,7 @@ import { realPath, samePlace, withTilde } from '../system/paths.js';
 import { shellWord } from '../system/text.js';
 import { findProfileFile, readProfileFile } from './ccprofile.js';
 import { type Enclosing, FAILED_VARIABLE, isSetByCcp, PROFILE_VARIABLE, readEnclosing } from './enclosing.js';
-import { missingProfile } from './missing.js';
+import { GLOBAL_CHOICE, missingProfile } from './missing.js';
 import { DEFAULT, sameName } from './name.js';
 import {
   defaultProfile,
@@ -91,7 +91,7 @@ export function selectProfile(context: Context, name?: string): Selection {
   if (file) return { profile: requireProfile(context, readProfileFile(file), file), origin: 'ccprofile', file };
 
   const { global } = readConfig(store);
-  if (global) return { profile: followReference(context, global, 'The global choice'), origin: 'global' };
+  if (global) return { profile: followReference(context, global, GLOBAL_CHOICE), origin: 'global' };
   return { profile: defaultProfile(context), origin: 'default' };
 }
 

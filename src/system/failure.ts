@@ -35,11 +35,16 @@ const SYSTEM_ERRORS: Record<string, [cause: string, hint?: string]> = {
   ELOOP: ['A link leads back to itself'],
 };
 
+export function isExpected(error: unknown): boolean {
+  const { name, syscall } = (error ?? {}) as NodeJS.ErrnoException;
+  return name === FAILURE || Boolean(syscall);
+}
+
 /** Describes an expected failure or one that the system reported. Anything else is a bug, and is thrown on. */
 export function toProblem(error: unknown): Problem {
-  const { name, code = '', message, hint, syscall, path, dest } = error as Failure & Record<string, string>;
+  const { name, code = '', message, hint, path, dest } = error as Failure & Record<string, string>;
   if (name === FAILURE) return { code, message, hint };
-  if (!syscall) throw error;
+  if (!isExpected(error)) throw error;
   const [cause, advice] = SYSTEM_ERRORS[code] ?? [message];
   const file = dest ?? path;
   return { code, message: file ? `${cause}: ${file}` : `${cause}.`, hint: advice };

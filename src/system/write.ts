@@ -1,7 +1,7 @@
 import path from 'node:path';
 import fse from 'fs-extra';
 import { errorCode } from './failure.js';
-import { stat } from './files.js';
+import { linkStat, listNames, stat } from './files.js';
 import { formatJson } from './json.js';
 import { ancestors, realPath } from './paths.js';
 
@@ -46,5 +46,18 @@ export function writeJson(file: string, value: unknown): void {
 
 /** Removes a link itself, never what it leads to. */
 export function removeTree(file: string): void {
-  fse.removeSync(file);
+  try {
+    fse.removeSync(file);
+  } catch (error) {
+    if (!['EACCES', 'ENOTEMPTY'].includes(errorCode(error) ?? '')) throw error;
+    makeFoldersWritable(file);
+    fse.removeSync(file);
+  }
+}
+
+/** Tools such as Go leave read-only folders, whose contents even their owner can't delete. */
+function makeFoldersWritable(dir: string): void {
+  if (!linkStat(dir)?.isDirectory()) return;
+  fse.chmodSync(dir, 0o700);
+  for (const name of listNames(dir)) makeFoldersWritable(path.join(dir, name));
 }

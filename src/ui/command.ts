@@ -1,4 +1,5 @@
 // What the oclif commands have in common.
+import { stripVTControlCharacters } from 'node:util';
 import { Args, Command, Flags, type Interfaces } from '@oclif/core';
 import { type Context, createContext } from '../system/context.js';
 import { type Problem, usageFailure } from '../system/failure.js';
@@ -49,7 +50,9 @@ export abstract class CcpCommand extends Command {
     if (!('oclif' in error)) throw error;
     const { flags = [] } = error as { flags?: string[] };
     const known = Object.keys({ ...this.ctor.baseFlags, ...this.ctor.flags }).map((name) => `--${name}`);
-    const [said = ''] = error.message.replace(/^The following errors? occurred:\s*/, '').split(/\n\n|\nSee more help/);
+    const [said = ''] = stripVTControlCharacters(error.message)
+      .replace(/^The following errors? occurred:\s*/, '')
+      .split(/\n\n|\nSee more help/);
     const message = flags[0]
       ? `There is no option ${flags[0]}.${didYouMean(flags[0], known)}`
       : said.replace('required flag ', 'required flag --');

@@ -1,4 +1,4 @@
-import { type Problem, toProblem } from '../system/failure.js';
+import { isExpected, type Problem, toProblem, unlessFailing } from '../system/failure.js';
 import { dieBy } from '../system/interrupts.js';
 import { isTerminal } from '../system/terminal.js';
 import { inform, type Line, printJson, styled } from './output.js';
@@ -23,12 +23,17 @@ function exitStatus(code: string, launches: boolean): number {
   return code === 'command_not_found' ? 127 : code === 'not_executable' ? 126 : 125;
 }
 
-export function reportFailure(error: unknown, { json, launches }: { json: boolean; launches: boolean }): void {
-  // Set first, as a bug is thrown on from here.
+export async function reportFailure(
+  error: unknown,
+  { json, launches }: { json: boolean; launches: boolean },
+): Promise<void> {
   process.exitCode = launches ? 125 : 1;
-  const problem = toProblem(error);
-  if (json) printJson({ error: problem });
-  else inform(problemLines(problem));
+  const problem = isExpected(error)
+    ? toProblem(error)
+    : { code: 'bug', message: 'This is a fault in ccp.', hint: (await import('./trace.js')).sourceTrace(error) };
+  // Standard output may be the very thing that failed, and standard error may be as full.
+  const isPrinted = json && unlessFailing(() => (printJson({ error: problem }), true));
+  if (!isPrinted) unlessFailing(() => inform(problemLines(problem)));
   process.exitCode = exitStatus(problem.code, launches);
   const { signal } = error as { signal?: NodeJS.Signals };
   if (signal) dieBy(signal);
