@@ -9,7 +9,7 @@ const LAYERS = [
   ['api'],
   ['doctor', 'worker', 'gc'],
   ['lifecycle', 'inspect'],
-  ['clone', 'template', 'shell'],
+  ['clone', 'template', 'config', 'shell'],
   ['install'],
   ['contents'],
   ['launch'],

@@ -20,6 +20,11 @@ const MEANT = new Map(
     switch: 'use',
     status: 'current',
     mv: 'rename',
+    set: 'config',
+    get: 'config',
+    edit: 'config',
+    unset: 'config',
+    revert: 'undo',
   }),
 );
 

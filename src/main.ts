@@ -32,6 +32,7 @@ export async function main(argv: string[]): Promise<void> {
     if (id === SHIM_ENTRY) await runShim(rest);
     else if (id === WRAPPER_ENTRY) await runWrapper(rest);
     else if (id === TEAMMATE_ENTRY) (await import('./commands/direct/teammate.js')).printTeammateEnvironment(rest);
+    else if (id === '__replace-server') await (await import('./claude/server-commands.js')).runReplacement();
     else if (id === '__complete') printCompletions(rest[0]);
     else if (direct && !asksForHelp(rest)) await runDirect(id, direct, rest);
     else await (await import('./cli.js')).runCli(argv);

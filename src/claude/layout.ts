@@ -28,6 +28,8 @@ export const LINKABLE = [
   'keybindings.json',
 ] as const;
 
+export const WRITTEN_THROUGH = [SETTINGS, STATE, 'plugins', 'projects'];
+
 /** What people write for Claude to load, other than settings. */
 export const AUTHORED: readonly string[] = [...LINKABLE, 'workflows', 'themes'];
 

@@ -3,8 +3,8 @@ import path from 'node:path';
 import type { Env } from '../system/context.js';
 import { failure } from '../system/failure.js';
 import { asObject, asString, tryParse } from '../system/json.js';
-import { withoutUrlSecrets } from '../system/secrets.js';
 import { MINUTE } from '../system/time.js';
+import { withoutUrlSecrets } from '../system/urls.js';
 import type { ConfigDir } from './layout.js';
 
 /** A `claude`, and the environment that puts it in one config directory. */
@@ -27,13 +27,24 @@ export function awayFromProjects(claude: Claude): string {
   return path.parse(claude.dir).root;
 }
 
-export async function run(claude: Claude, args: string[], input = ''): Promise<Output> {
+export interface RunOptions {
+  input?: string;
+  /** Keeps Ctrl-C from reaching it. Only for what is quick, and asks nothing on the terminal as git may. */
+  isShielded?: boolean;
+}
+
+export async function run(
+  claude: Claude,
+  args: string[],
+  { input = '', isShielded }: RunOptions = {},
+): Promise<Output> {
   const { execa } = await import('execa');
   const { failed, timedOut, stdout, stderr } = await execa(claude.program, args, {
     env: { GIT_TERMINAL_PROMPT: '0', ...claude.env },
     extendEnv: false,
     cwd: awayFromProjects(claude),
     input,
+    detached: isShielded && process.platform !== 'win32',
     timeout: TIME_LIMIT,
     reject: false,
   });
@@ -42,8 +53,8 @@ export async function run(claude: Claude, args: string[], input = ''): Promise<O
 }
 
 /** Runs a command and throws Claude's own words if it fails. */
-export async function runOrFail(claude: Claude, args: string[], input?: string): Promise<string> {
-  const { ok, stdout, stderr } = await run(claude, args, input);
+export async function runOrFail(claude: Claude, args: string[], options?: RunOptions): Promise<string> {
+  const { ok, stdout, stderr } = await run(claude, args, options);
   if (ok) return stdout;
   const report = asObject(tryParse(stdout.split('\n').at(-1)));
   const words =

@@ -15,14 +15,15 @@ export interface Install {
   projectPath?: string;
   version?: string;
   path: string;
-  /** Installed only because another plugin needs it. */
-  isDependency: boolean;
+  /** As the registry has it. */
+  row: JsonObject;
 }
 
 export interface Marketplace {
   name: string;
   source: JsonObject;
   location: string;
+  row: JsonObject;
 }
 
 /** The settings keys that Claude's plugin commands maintain. */
@@ -50,10 +51,10 @@ export function readInstalls(dir: string): Install[] {
   // The registry's first version had one install for each plugin, rather than a list.
   return Object.entries(plugins).flatMap(([id, installs]) =>
     asArray([installs].flat()).map((install) => {
-      const { scope, projectPath, version, installPath, auto } = asObject(install);
+      const { scope, projectPath, version, installPath } = asObject(install);
       if (typeof installPath !== 'string') throw damaged(file);
       const place = { scope: asString(scope) ?? 'user', projectPath: asString(projectPath) };
-      return { id, ...place, version: asString(version), path: installPath, isDependency: auto === true };
+      return { id, ...place, version: asString(version), path: installPath, row: asObject(install) };
     }),
   );
 }
@@ -65,7 +66,7 @@ export function userInstalls(dir: string): Install[] {
 export function readMarketplaces(dir: string): Marketplace[] {
   return Object.entries(readRegistry(dir, KNOWN_MARKETPLACES) ?? {}).map(([name, entry]) => {
     const { source, installLocation } = asObject(entry);
-    return { name, source: asObject(source), location: asString(installLocation) ?? '' };
+    return { name, source: asObject(source), location: asString(installLocation) ?? '', row: asObject(entry) };
   });
 }
 

@@ -1,7 +1,7 @@
 // MCP servers, read from files: `claude mcp list` would start them.
 import path from 'node:path';
 import { peekJson } from '../system/files.js';
-import { asArray, asObject, type JsonObject, mapValues } from '../system/json.js';
+import { asArray, asObject, asString, isEmpty, type JsonObject, mapValues, pick, sameJson } from '../system/json.js';
 import { ancestors } from '../system/paths.js';
 import type { ConfigDir } from './layout.js';
 import { projectEntry, readStateKeys } from './state.js';
@@ -16,12 +16,38 @@ export function serversOf(holder: unknown): Servers {
   return mapValues(asObject(asObject(holder).mcpServers), asObject);
 }
 
+export function asServerFile(servers: Servers): JsonObject {
+  return { mcpServers: servers };
+}
+
+/** Claude fills in or leaves out what is implied, depending on how a server was added. */
+export function statedPart(server: Server): Server {
+  return pick(server, (_key, value) => value !== 'stdio' && !(typeof value === 'object' && isEmpty(value ?? {})));
+}
+
+export function sameServer(a: Server, b: Server): boolean {
+  return sameJson(statedPart(a), statedPart(b));
+}
+
 export function serversInFile(file: string): Servers {
   return serversOf(peekJson(file));
 }
 
 export function userServers(config: ConfigDir): Servers {
   return serversOf(readStateKeys(config, ['mcpServers']));
+}
+
+/** The servers that belong to one project each. */
+export function localServerNames(config: ConfigDir): string[] {
+  const { projects } = readStateKeys(config, ['projects']);
+  return Object.values(asObject(projects)).flatMap((project) => Object.keys(serversOf(project)));
+}
+
+/** What a server runs or connects to, as one line. */
+export function serverLine({ env, command, url, args, headersHelper }: Server): string {
+  const variables = Object.entries(asObject(env)).map(([name, value]) => `${name}=${String(value)}`);
+  const helper = asString(headersHelper);
+  return [...variables, command ?? url, ...asArray(args)].join(' ') + (helper ? `, with headers from ${helper}` : '');
 }
 
 export function transportOf(server: Server): string {

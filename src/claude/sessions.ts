@@ -28,8 +28,10 @@ export function isVersionInUse(versionDir: string): boolean {
 }
 
 /** Claude marks a plugin version once another has replaced it. */
+export const RETIRED_MARK = '.orphaned_at';
+
 export function isVersionRetired(versionDir: string): boolean {
-  return stat(path.join(versionDir, '.orphaned_at')) !== undefined;
+  return stat(path.join(versionDir, RETIRED_MARK)) !== undefined;
 }
 
 function newest(files: string[]): number | undefined {

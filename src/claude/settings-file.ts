@@ -1,9 +1,8 @@
-// Reading and writing settings where a damaged file must stop the work.
+// Reading settings where a damaged file must stop the work.
 import { failure } from '../system/failure.js';
 import { readText } from '../system/files.js';
-import { formatJson, isObject, sameJson } from '../system/json.js';
+import { isObject } from '../system/json.js';
 import { parseWritten } from '../system/json-syntax.js';
-import { writeFile } from '../system/write.js';
 import { settingsFile } from './layout.js';
 import type { Settings } from './settings.js';
 
@@ -16,18 +15,4 @@ export function parseSettings(text: string, what: string): Settings {
 export function readSettings(dir: string): Settings {
   const file = settingsFile(dir);
   return parseSettings(readText(file) ?? '', file);
-}
-
-/** Writes only if something changes, and calls `beforeWriting` first. */
-export function editSettings(
-  dir: string,
-  edit: (settings: Settings) => Settings,
-  beforeWriting?: () => unknown,
-  mode?: number,
-): void {
-  const before = readSettings(dir);
-  const after = edit(before);
-  if (sameJson(before, after)) return;
-  beforeWriting?.();
-  writeFile(settingsFile(dir), formatJson(after), mode);
 }

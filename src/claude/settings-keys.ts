@@ -1,4 +1,5 @@
 // What each key of settings.json does. A test fails on a key that has no class.
+import { undotted } from '../system/json.js';
 import { findWord, words } from '../system/text.js';
 
 export type KeyClass =
@@ -63,6 +64,33 @@ export function keysOfClass(...kinds: KeyClass[]): string[] {
   return kinds.flatMap((kind) => words(KEYS[kind]));
 }
 
+export function allKeys(): string[] {
+  return keysOfClass(...(Object.keys(KEYS) as KeyClass[]));
+}
+
+const PERMISSION_KEYS = `allow deny ask defaultMode additionalDirectories disableBypassPermissionsMode disableAutoMode
+  blockReadsOutsideWorkingDirectories blockReadsExemptPaths workingDirectoriesAsGiven workingDirectoriesExclude`;
+
+/** The keys that ccp knows at the level where `keys` leaves them. Undefined if it knows them all, or can't tell. */
+export function keysMeantInstead([key = '', inner]: string[]): string[] | undefined {
+  if (!classOfKey(key)) return allKeys();
+  const known = words(PERMISSION_KEYS);
+  return key === 'permissions' && inner && !known.includes(inner) ? known.map((name) => `${key}.${name}`) : undefined;
+}
+
+/** The keys of a typed name. In a table of variables or plugins, a dot is part of the name. */
+export function keysOfName(name: string): string[] {
+  const [key = '', ...rest] = undotted(name);
+  return ['env', 'enabledPlugins', 'skillOverrides'].includes(key) && rest.length > 1
+    ? [key, rest.join('.')]
+    : [key, ...rest];
+}
+
 export function classOfKey(key: string): KeyClass | undefined {
   return (Object.keys(KEYS) as KeyClass[]).find((kind) => findWord(KEYS[kind], key));
+}
+
+/** Below these keys stand values that people name themselves: variables, headers and plugins' options. */
+export function holdsFreeValues(keys: string[]): boolean {
+  return keys.some((key) => ['env', 'headers', 'pluginConfigs', 'options'].includes(key));
 }

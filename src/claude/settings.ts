@@ -100,6 +100,11 @@ export function withHomeExcludes(settings: Settings, home: string, dir: string):
   );
 }
 
+/** The same for settings that have such excludes at all. */
+export function withFittingExcludes(settings: Settings, home: string, dir: string): Settings {
+  return isEmpty(excludesOf(settings)) ? settings : withHomeExcludes(settings, home, dir);
+}
+
 export function withoutHomeExcludes(settings: Settings, home: string): Settings {
   const ours: unknown[] = homeExcludes(home);
   return withExcludes(

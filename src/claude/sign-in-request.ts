@@ -118,7 +118,7 @@ export function loginRules(current: SignIn): SignIn {
 }
 
 /** Whether a sign-in has a secret written out in it. */
-export function holdsSecret(signIn: SignIn): boolean {
+export function spellsOutSecret(signIn: SignIn): boolean {
   const env = settingsEnv(signIn);
   return HEADERS in env || variablesOf(env, 'credential').length > 0;
 }

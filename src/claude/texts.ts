@@ -12,6 +12,11 @@ export type Rewrite = (text: string, syntax: Syntax) => string;
 const COMMAND_KEY = /^(command|awsCredentialExport)$|(Helper|Refresh)$/;
 const RESTRICTION_KEY = /^(deny|ask|denyRead|denyWrite)$/;
 
+/** Whether a dotted key holds rules that deny or ask. */
+export function isRestriction(name: string): boolean {
+  return RESTRICTION_KEY.test(name.split('.').at(-1)!);
+}
+
 function rewriteRule(rule: string, rewrite: Rewrite): string {
   if (/^(Bash|PowerShell)\(/.test(rule)) return rewrite(rule, 'shell');
   const rewritten = rewrite(rule, 'rule');
@@ -50,6 +55,10 @@ function rewriteValue(value: unknown, keys: string[], rewrite: Rewrite, restrict
 /** With `restrict`, a rule that denies or asks stays as it is, and gains a copy that is rewritten by that. */
 export function rewriteSettings(settings: Settings, rewrite: Rewrite, restrict?: Rewrite): Settings {
   return asObject(rewriteValue(settings, [], rewrite, restrict));
+}
+
+export function rewriteSetting(value: unknown, keys: string[], rewrite: Rewrite): unknown {
+  return rewriteValue(value, keys, rewrite);
 }
 
 export function rewriteServer(server: Server, rewrite: Rewrite): Server {

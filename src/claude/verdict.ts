@@ -1,7 +1,8 @@
 // Claude drops a whole settings file for one wrong value, and only Claude knows which values are wrong.
 import { toProblem } from '../system/failure.js';
 import { decode } from '../system/files.js';
-import { asArray, asObject, asString } from '../system/json.js';
+import { asArray, asObject, asString, dotted, isEmpty, isObject, pick, valueAt } from '../system/json.js';
+import { unique } from '../system/text.js';
 import { writeFile } from '../system/write.js';
 import { inquire } from './control.js';
 import { settingsFile } from './layout.js';
@@ -14,6 +15,8 @@ import { isStorageVariable } from './variables.js';
 export interface Verdict {
   /** Why Claude would ignore the file. */
   faults: string[];
+  /** The places of values that it would leave out, while it keeps the rest. */
+  dropped?: string[];
   /** Claude did not answer, so only the syntax was checked. */
   unanswered?: boolean;
 }
@@ -27,15 +30,30 @@ function offer(scratch: Claude, bytes: Buffer): Claude {
   };
 }
 
-async function askForFaults(scratch: Claude, bytes: Buffer, settings: Settings): Promise<string[]> {
+function droppedPlaces(given: unknown, kept: unknown, keys: string[] = []): string[] {
+  if (kept === undefined) return isEmpty(typeof given === 'object' && given ? given : [given]) ? [] : [dotted(keys)];
+  if (isObject(given))
+    return Object.keys(given).flatMap((key) => droppedPlaces(given[key], valueAt(kept, [key]), [...keys, key]));
+  return Array.isArray(given) && Array.isArray(kept)
+    ? unique(given.flatMap((item, at) => droppedPlaces(item, kept[at], keys)))
+    : [];
+}
+
+async function ask(scratch: Claude, bytes: Buffer, settings: Settings, what: string): Promise<Verdict> {
   const env = settingsEnv(settings);
   const blank = [...signInVariables(env), ...Object.keys(env).filter(isStorageVariable)];
   const inquiry = { cwd: awayFromProjects(scratch), sources: ['user'], blank, timeLimit: 8000 };
-  const { errors } = await inquire(offer(scratch, bytes), inquiry, (ask) => ask('get_settings'));
-  return asArray(errors)
+  const { errors, sources } = await inquire(offer(scratch, bytes), inquiry, (request) => request('get_settings'));
+  const kept = asArray(sources)
+    .map(asObject)
+    .find(({ source }) => source === 'userSettings')?.settings;
+  const faults = asArray(errors)
     .map(asObject)
     .filter(({ file }) => file === settingsFile(scratch.dir))
-    .map(({ path, message }) => [asString(path), asString(message)].filter(Boolean).join(': '));
+    .map(({ path, message }) => [what, asString(path), asString(message)].filter(Boolean).join(': '));
+  // Claude files these two under their other names.
+  const given = pick(settings, (key) => !/^(additional|allowed)Marketplaces$/.test(key));
+  return { faults, dropped: droppedPlaces(given, kept ?? {}) };
 }
 
 /** `scratch` is a Claude in an empty directory, if there is a Claude at all. `what` names the settings in faults. */
@@ -46,9 +64,9 @@ export async function judgeSettings(scratch: Claude | undefined, bytes: Buffer, 
   } catch (error) {
     return { faults: [toProblem(error).message] };
   }
-  const faults = await (scratch &&
-    askForFaults(scratch, bytes, settings).catch((error: unknown) => void toProblem(error)));
-  return faults ? { faults: faults.map((fault) => `${what}: ${fault}`) } : { faults: [], unanswered: true };
+  const verdict = await (scratch &&
+    ask(scratch, bytes, settings, what).catch((error: unknown) => void toProblem(error)));
+  return verdict ?? { faults: [], unanswered: true };
 }
 
 /**

@@ -2,34 +2,29 @@
 import path from 'node:path';
 import { isMadeAgain, isMemory, isPluginEntry, isSpareSettings, kindOf } from '../claude/entries.js';
 import { type ConfigDir, SETTINGS, settingsFile, STATE } from '../claude/layout.js';
-import { mentionsSignIn, secretHolders } from '../claude/login.js';
+import { secretHolders } from '../claude/login.js';
 import { availablePlugins } from '../claude/plugin-contents.js';
 import { mapRegistryPaths, ownEntry, readRegistry, REGISTRIES, userInstalls } from '../claude/plugins.js';
 import { serversOf } from '../claude/servers.js';
-import {
-  memoryEntry,
-  memorySetting,
-  type Settings,
-  settingsEnv,
-  withoutHomeExcludes,
-  withoutStorage,
-} from '../claude/settings.js';
+import { memoryEntry, memorySetting, type Settings, withoutHomeExcludes, withoutStorage } from '../claude/settings.js';
 import { readSettings } from '../claude/settings-file.js';
 import { namesIn, signInOf, withoutSignIn, withStateEnv } from '../claude/sign-in.js';
 import { readState } from '../claude/state.js';
 import { copyState } from '../claude/state-copy.js';
-import { rewriteServer, rewriteSettings } from '../claude/texts.js';
-import { decode } from '../system/files.js';
-import { formatJson, isEmpty, isObject, type JsonObject, leaves, merge, tryParse } from '../system/json.js';
-import { isWithin } from '../system/paths.js';
-import { isSecretFile, isSecretName } from '../system/secrets.js';
-import { unique } from '../system/text.js';
-import { writeJson } from '../system/write.js';
+import { isRestriction, rewriteServer, rewriteSettings } from '../claude/texts.js';
 import { isDeadVersion, TAKEN_APART, walkConfiguration } from '../contents/configuration.js';
 import { copyItems, rewriteBytes } from '../contents/copy.js';
+import { settingEntries, settingKind } from '../contents/kinds/setting.js';
 import { cluesTo, mentionFinder, rebaser } from '../contents/references.js';
-import { type ServerSecret, withoutServerSecrets } from '../contents/server-secrets.js';
+import { isSecretFile, isStoredSession, secretsInFile } from '../contents/secrets/files.js';
+import { type ServerSecret, withoutServerSecrets } from '../contents/secrets/servers.js';
+import { secretsInValue } from '../contents/secrets/values.js';
 import { entryPrefixes, isThirdParty, type Item, type Oddity } from '../contents/tree.js';
+import { decode, KIB } from '../system/files.js';
+import { formatJson, isEmpty, isObject, type JsonObject, leaves, merge, tryParse } from '../system/json.js';
+import { isWithin } from '../system/paths.js';
+import { unique } from '../system/text.js';
+import { writeJson } from '../system/write.js';
 
 export interface CloneOptions {
   home: string;
@@ -57,12 +52,16 @@ export interface CloneReport {
   pointAtSource: string[];
 }
 
+/** Judging text takes ten times as long as copying it, so only this much of each folder is read for secrets. */
+const MOST_JUDGED = 512 * KIB;
+
 class Clone {
   private readonly rebase;
   private readonly rebaseAll;
   private readonly clues;
   private readonly mentionsSource;
   private readonly secrets: string[] = [];
+  private readonly bytesJudged = new Map<string, number>();
   private readonly pointAtSource: string[] = [];
 
   constructor(
@@ -121,6 +120,15 @@ class Clone {
     if (this.mentionsSource([value].flat().join('\n'))) this.pointAtSource.push(place);
   }
 
+  private noteSecrets(entry: string, bytes: Buffer): void {
+    const folder = entry.split('/', 1)[0]!;
+    const read = (this.bytesJudged.get(folder) ?? 0) + bytes.length;
+    if (this.options.signIn === 'identity' || (read > MOST_JUDGED && !/\.json/.test(entry))) return;
+    this.bytesJudged.set(folder, read);
+    if (isStoredSession(decode(bytes)) || (read <= MOST_JUDGED && secretsInFile(entry, bytes).length > 0))
+      this.secrets.push(entry);
+  }
+
   private copySettings(entry: string, original: Settings, signIn = signInOf(original)): Settings {
     const { home, history } = this.options;
     const hasOwnMemory = history && memoryEntry(original, this.source.dir, home);
@@ -128,15 +136,11 @@ class Clone {
       ...withoutStorage(withoutSignIn(withoutHomeExcludes(original, home), signIn)),
       ...(hasOwnMemory && memorySetting(original)),
     };
-    this.secrets.push(
-      ...Object.keys(settingsEnv(kept))
-        .filter(isSecretName)
-        .map((name) => `${entry}: env.${name}`),
-    );
+    for (const setting of settingEntries(kept))
+      if (settingKind.secrets!(setting).length > 0) this.secrets.push(`${entry}: ${setting.name}`);
     for (const [key, value] of leaves(rewriteSettings(kept, this.rebase))) {
       // Rules that deny go on naming the source by design.
-      if (!/\.(deny|ask)\w*$/.test(key))
-        this.noteMentions(`${entry}: ${key}`, JSON.stringify(value).replaceAll('\\"', '"'));
+      if (!isRestriction(key)) this.noteMentions(`${entry}: ${key}`, JSON.stringify(value).replaceAll('\\"', '"'));
     }
     // A shared sign-in stays the source's, key helper and all.
     return merge(rewriteSettings(kept, this.rebase, this.rebaseAll), this.options.signIn ? signIn : {});
@@ -150,7 +154,8 @@ class Clone {
       identity: this.options.signIn === 'identity',
       mapServer: (server, name) => {
         const rebased = rewriteServer(server, this.rebase);
-        withoutServerSecrets(name, server, secrets);
+        if (secretsInValue(withoutServerSecrets(name, server, secrets), []).length > 0)
+          this.secrets.push(`server ${name}`);
         this.noteMentions(
           `server ${name}`,
           leaves(rebased).flatMap(([, value]) => value),
@@ -181,11 +186,11 @@ class Clone {
   private editorFor(entry: string): ((bytes: Buffer) => Buffer) | undefined {
     if (isPluginEntry(entry) || isThirdParty(entry) || (this.options.history && isHistory(entry) && !isMemory(entry)))
       return undefined;
-    if (isSecretFile(path.posix.basename(entry))) this.secrets.push(entry);
+    if (isSecretFile(entry)) this.secrets.push(entry);
     return (bytes) => {
       const spare = isSpareSettings(entry) ? tryParse(decode(bytes)) : undefined;
       if (isObject(spare)) return Buffer.from(formatJson(this.copySettings(entry, spare)));
-      if (!entry.includes('/') && mentionsSignIn(bytes.toString())) this.secrets.push(entry);
+      this.noteSecrets(entry, bytes);
       if (!this.clues.some((clue) => bytes.includes(clue))) return bytes;
       const rebased = rewriteBytes(entry, bytes, this.rebase);
       this.noteMentions(entry, rebased.toString());

@@ -1,8 +1,7 @@
-import { eachOf } from '../install/job.js';
-import { addMarketplace, marketplaceSource } from '../install/plugins.js';
-import { requireProfiles } from '../profile/profile.js';
+import { addMarketplace } from '../api/install.js';
 import { profilesArg, required } from '../ui/command.js';
 import { InstallCommand } from '../ui/install-command.js';
+import { runTasks } from '../ui/progress.js';
 
 export default class AddMarketplace extends InstallCommand {
   static override summary = 'Add a plugin marketplace';
@@ -11,9 +10,6 @@ export default class AddMarketplace extends InstallCommand {
 
   async run(): Promise<void> {
     const { args } = await this.parse(AddMarketplace);
-    await this.runIn(
-      requireProfiles(this.context, args.profiles),
-      eachOf([marketplaceSource(this.context, args.source)], addMarketplace),
-    );
+    this.reportOutcomes(await addMarketplace(this.context, args.profiles, args.source, { runTasks }));
   }
 }

@@ -3,6 +3,7 @@ import { createProfile } from '../lifecycle/create.js';
 import { parseParts } from '../lifecycle/parts.js';
 import { CcpCommand, required, yesFlag } from '../ui/command.js';
 import { createReport } from '../ui/create-report.js';
+import { runTasks } from '../ui/progress.js';
 
 export default class Create extends CcpCommand {
   static override summary = 'Make a profile: empty, cloned or from a template';
@@ -40,6 +41,7 @@ export default class Create extends CcpCommand {
       history: flags.history,
       share,
       template,
+      runTasks,
     });
     const {
       profile: { name, dir, record },

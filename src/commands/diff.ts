@@ -1,26 +1,39 @@
-import { diffProfiles } from '../inspect/diff.js';
-import { requireProfile } from '../profile/profile.js';
+import { Flags } from '@oclif/core';
+import { type Difference, diffProfiles } from '../api/diff.js';
+import { valueText } from '../ui/changes.js';
 import { CcpCommand, required } from '../ui/command.js';
 import { table } from '../ui/layout.js';
-import { type Span, styled } from '../ui/output.js';
+import { type Line, type Span, type Style, styled } from '../ui/output.js';
 
-const side = (text: string | null): Span => text ?? styled('dim', '-');
+const side = (value: unknown): Span => (value === null ? styled('dim', '-') : valueText(value));
+const SIGNS: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cyan' };
+
+function linesOf({ name, lines = [] }: Difference): Line[] {
+  const shown = lines
+    .map((line) => line.replaceAll('\t', '    '))
+    .map((line) => (SIGNS[line[0]!] ? styled(SIGNS[line[0]!]!, line) : line));
+  return lines.length > 0 ? ['', styled('bold', name), ...shown] : [];
+}
 
 export default class Diff extends CcpCommand {
-  static override summary = 'Show how two profiles differ';
+  static override summary = 'Show how two profiles or templates differ';
   static override description =
-    'Compares settings, plugins, marketplaces, MCP servers and files. A secret shows only as "differs".';
-  static override examples = ['ccp diff default work'];
-  static override args = { a: required('One profile'), b: required('The other') };
+    'Compares settings, plugins, marketplaces, MCP servers and files, and shows their values with secrets masked.';
+  static override examples = ['ccp diff default work', 'ccp diff work ./team --exit-code'];
+  static override args = { a: required('A profile or a template'), b: required('Another') };
+  static override flags = { 'exit-code': Flags.boolean({ summary: 'Exit 1 if they differ' }) };
 
   async run(): Promise<void> {
-    const { args } = await this.parse(Diff);
-    const [a, b] = [requireProfile(this.context, args.a), requireProfile(this.context, args.b)];
-    const differences = diffProfiles(this.context, a, b);
+    const { args, flags } = await this.parse(Diff);
+    const result = diffProfiles(this.context, args.a, args.b);
+    const { a, b, differences } = result;
     const rows = differences.map((item) => [styled('dim', item.kind), item.name, side(item.a), side(item.b)]);
     this.report(
-      { a: a.name, b: b.name, differences },
-      rows.length > 0 ? table(rows, ['', '', a.name, b.name]) : [`${a.name} and ${b.name} do not differ.`],
+      result,
+      rows.length > 0
+        ? [...table(rows, ['', '', a, b], 'break'), ...differences.flatMap(linesOf)]
+        : [`${a} and ${b} do not differ.`],
     );
+    if (flags['exit-code'] && rows.length > 0) process.exitCode = 1;
   }
 }

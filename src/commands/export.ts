@@ -1,24 +1,48 @@
-import { requireProfile } from '../profile/profile.js';
-import { absolutePath, withTilde } from '../system/paths.js';
+import { Flags, type Interfaces } from '@oclif/core';
+import { exportProfile } from '../api/export.js';
+import { withTilde } from '../system/paths.js';
 import { count, unique } from '../system/text.js';
-import { exportProfile } from '../template/export.js';
+import type { Suspect } from '../template/suspects.js';
 import { CcpCommand, required } from '../ui/command.js';
 import { facts } from '../ui/layout.js';
+import { inform, styled } from '../ui/output.js';
+import { canAsk, choose } from '../ui/question.js';
+
+const paths = (summary: string): Interfaces.OptionFlag<string[] | undefined> =>
+  Flags.string({ summary, helpValue: 'PATH', multiple: true, multipleNonGreedy: true });
+
+function askAbout(suspects: Suspect[]): Promise<'allow' | 'exclude'> {
+  inform(suspects.map(({ path, line, preview }) => [styled('yellow', `${path}:${line}`), `  ${preview}`]));
+  return choose(`Is there a secret in ${suspects[0]!.path}?`, {
+    exclude: 'Yes: leave it out',
+    allow: 'No: take it along',
+  });
+}
 
 export default class Export extends CcpCommand {
   static override summary = 'Write a profile as a template, fit for git';
   static override description =
-    'It holds no login, history or secret. A file that looks as if it holds a key stops the export.';
-  static override examples = ['ccp export work ./team'];
+    'It holds no login, history or secret. Whatever looks like one has to be allowed or excluded first, and the template remembers the answers.';
+  static override examples = [
+    'ccp export work ./team',
+    'ccp export work ./team --allow skills/jwt --exclude hooks/notify.sh',
+  ];
   static override args = {
     name: required('The profile'),
     dir: required('A new folder, or a template to bring up to date'),
   };
+  static override flags = {
+    allow: paths('This file or folder holds no secret: take it along'),
+    exclude: paths('Leave this file or folder out'),
+  };
 
   async run(): Promise<void> {
-    const { args } = await this.parse(Export);
+    const { args, flags } = await this.parse(Export);
     const { context } = this;
-    const report = exportProfile(context, requireProfile(context, args.name), absolutePath(args.dir, context));
+    const report = await exportProfile(context, args.name, args.dir, {
+      ...flags,
+      ask: canAsk() ? askAbout : undefined,
+    });
     this.report(report, [
       `Exported ${count(report.files, 'file')}, ${count(report.plugins, 'plugin')} and ${count(report.servers, 'MCP server')} to ${withTilde(report.dir, context.home)}`,
       ...facts([

@@ -1,8 +1,7 @@
-import { eachOf } from '../install/job.js';
-import { installPlugin } from '../install/plugins.js';
-import { requireProfiles } from '../profile/profile.js';
+import { installPlugins } from '../api/install.js';
 import { profilesArg, several } from '../ui/command.js';
 import { InstallCommand } from '../ui/install-command.js';
+import { runTasks } from '../ui/progress.js';
 
 export default class InstallPlugin extends InstallCommand {
   static override summary = 'Install plugins';
@@ -14,6 +13,6 @@ export default class InstallPlugin extends InstallCommand {
 
   async run(): Promise<void> {
     const { args } = await this.parse(InstallPlugin);
-    await this.runIn(requireProfiles(this.context, args.profiles), eachOf(args.id, installPlugin));
+    this.reportOutcomes(await installPlugins(this.context, args.profiles, args.id, { runTasks }));
   }
 }

@@ -1,8 +1,6 @@
 import { Flags } from '@oclif/core';
-import { accountSummary, accountText, profilesOnSameAccount } from '../inspect/accounts.js';
-import { acceptAccount, checkOwnsLogin, login } from '../lifecycle/login.js';
-import { requireProfile } from '../profile/profile.js';
-import { readSignIn } from '../profile/sign-in.js';
+import { login } from '../api/login.js';
+import { accountText } from '../inspect/accounts.js';
 import { withTilde } from '../system/paths.js';
 import { someOf } from '../system/text.js';
 import { CcpCommand, required, yesFlag } from '../ui/command.js';
@@ -76,29 +74,23 @@ export default class Login extends CcpCommand {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Login);
     const { context } = this;
-    const profile = requireProfile(context, args.name);
-    if (!flags.accept) checkOwnsLogin(context, profile);
-    const backup = flags.accept
-      ? void (await acceptAccount(context, profile))
-      : await login(context, profile, {
-          token: flags.token ? await askSecret('Token from claude setup-token') : undefined,
-          keyCommand: flags['key-command'],
-          bedrock: flags.bedrock,
-          vertex: flags.vertex,
-          foundry: flags.foundry,
-          region: flags.region,
-          baseUrl: flags['base-url'],
-          headers: flags.header,
-          fromEnv: flags['from-env'],
-          claudeArgs: this.passedOn,
-          ask: (question) => confirm(question, flags.yes),
-        });
-
-    const signedIn = requireProfile(context, args.name);
-    const summary = accountSummary(context, readSignIn(context, signedIn));
-    const sameAccount = profilesOnSameAccount(context, signedIn);
-    this.report({ name: profile.name, ...summary, sameAccount, backup }, [
-      `${profile.name} now signs in with: ${accountText(summary) ?? 'nothing'}`,
+    const signedIn = await login(context, args.name, {
+      token: flags.token ? () => askSecret('Token from claude setup-token') : undefined,
+      keyCommand: flags['key-command'],
+      bedrock: flags.bedrock,
+      vertex: flags.vertex,
+      foundry: flags.foundry,
+      region: flags.region,
+      baseUrl: flags['base-url'],
+      headers: flags.header,
+      fromEnv: flags['from-env'],
+      accept: flags.accept,
+      claudeArgs: this.passedOn,
+      ask: (question) => confirm(question, flags.yes),
+    });
+    const { name, sameAccount, backup } = signedIn;
+    this.report(signedIn, [
+      `${name} now signs in with: ${accountText(signedIn) ?? 'nothing'}`,
       ...(sameAccount.length > 0 ? [`Also on this account: ${someOf(sameAccount, 10)}`] : []),
       ...(backup ? [`Its earlier sign-in is in ${withTilde(backup, context.home)}`] : []),
     ]);

@@ -1,8 +1,7 @@
-import { eachOf } from '../install/job.js';
-import { removeMarketplace } from '../install/plugins.js';
-import { requireProfiles } from '../profile/profile.js';
+import { removeMarketplace } from '../api/install.js';
 import { profilesArg, required } from '../ui/command.js';
 import { InstallCommand } from '../ui/install-command.js';
+import { runTasks } from '../ui/progress.js';
 
 export default class RemoveMarketplace extends InstallCommand {
   static override summary = 'Remove a marketplace and its plugins';
@@ -11,6 +10,6 @@ export default class RemoveMarketplace extends InstallCommand {
 
   async run(): Promise<void> {
     const { args } = await this.parse(RemoveMarketplace);
-    await this.runIn(requireProfiles(this.context, args.profiles), eachOf([args.name], removeMarketplace));
+    this.reportOutcomes(await removeMarketplace(this.context, args.profiles, args.name, { runTasks }));
   }
 }

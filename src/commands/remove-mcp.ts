@@ -1,8 +1,7 @@
-import { eachOf } from '../install/job.js';
-import { removeServer } from '../install/servers.js';
-import { requireProfiles } from '../profile/profile.js';
+import { removeServers } from '../api/install.js';
 import { profilesArg, several } from '../ui/command.js';
 import { InstallCommand } from '../ui/install-command.js';
+import { runTasks } from '../ui/progress.js';
 
 export default class RemoveMcp extends InstallCommand {
   static override summary = 'Remove MCP servers';
@@ -11,6 +10,6 @@ export default class RemoveMcp extends InstallCommand {
 
   async run(): Promise<void> {
     const { args } = await this.parse(RemoveMcp);
-    await this.runIn(requireProfiles(this.context, args.profiles), eachOf(args.name, removeServer));
+    this.reportOutcomes(await removeServers(this.context, args.profiles, args.name, { runTasks }));
   }
 }

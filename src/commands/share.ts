@@ -1,7 +1,5 @@
 import { Flags } from '@oclif/core';
-import { parseParts } from '../lifecycle/parts.js';
-import { share } from '../lifecycle/share.js';
-import { requireManaged, requireProfile } from '../profile/profile.js';
+import { share } from '../api/share.js';
 import { PARTS } from '../profile/record.js';
 import { CcpCommand, required, several } from '../ui/command.js';
 
@@ -16,13 +14,10 @@ export default class Share extends CcpCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Share);
-    const parts = parseParts(args.part);
-    const profile = requireManaged(this.context, args.name, 'a borrower');
-    const owner = requireProfile(this.context, flags.from);
-    const setAside = await share(this.context, profile, owner, parts);
-    this.report({ name: profile.name, from: owner.name, parts, setAside }, [
-      `${profile.name} now shares ${parts.join(', ')} from ${owner.name}.`,
-      ...(setAside ? [`What it had is in ${setAside}`] : []),
+    const shared = await share(this.context, args.name, args.part, flags.from);
+    this.report(shared, [
+      `${shared.name} now shares ${shared.parts.join(', ')} from ${shared.from}.`,
+      ...(shared.setAside ? [`What it had is in ${shared.setAside}`] : []),
     ]);
   }
 }

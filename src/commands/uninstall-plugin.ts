@@ -1,8 +1,7 @@
-import { eachOf } from '../install/job.js';
-import { uninstallPlugin } from '../install/plugins.js';
-import { requireProfiles } from '../profile/profile.js';
+import { uninstallPlugins } from '../api/install.js';
 import { profilesArg, several } from '../ui/command.js';
 import { InstallCommand } from '../ui/install-command.js';
+import { runTasks } from '../ui/progress.js';
 
 export default class UninstallPlugin extends InstallCommand {
   static override summary = 'Uninstall plugins, keeping their data';
@@ -11,6 +10,6 @@ export default class UninstallPlugin extends InstallCommand {
 
   async run(): Promise<void> {
     const { args } = await this.parse(UninstallPlugin);
-    await this.runIn(requireProfiles(this.context, args.profiles), eachOf(args.id, uninstallPlugin));
+    this.reportOutcomes(await uninstallPlugins(this.context, args.profiles, args.id, { runTasks }));
   }
 }

@@ -1,7 +1,5 @@
-import { parseParts } from '../lifecycle/parts.js';
-import { unshare } from '../lifecycle/unshare.js';
+import { unshare } from '../api/share.js';
 import { type Part, PARTS } from '../profile/record.js';
-import { requireManaged } from '../profile/profile.js';
 import { CcpCommand, required, several } from '../ui/command.js';
 
 export default class Unshare extends CcpCommand {
@@ -12,14 +10,14 @@ export default class Unshare extends CcpCommand {
 
   async run(): Promise<void> {
     const { args } = await this.parse(Unshare);
-    const parts = parseParts(args.part);
-    const profile = requireManaged(this.context, args.name, 'a borrower');
-    const { name } = profile;
-    const unshared = await unshare(this.context, profile, parts);
+    const { parts, ...result } = await unshare(this.context, args.name, args.part);
+    const { name, unshared, missing } = result;
     const describe = (part: Part): string => {
       if (!unshared.includes(part)) return `${name} does not share ${part}.`;
+      if (missing.includes(part))
+        return `${name} no longer shares ${part}, and has none: there was nothing left to copy.`;
       return part === 'login' ? `${name} is signed out. Next: ccp login ${name}` : `${name} now has its own ${part}.`;
     };
-    this.report({ name, unshared }, parts.map(describe));
+    this.report(result, parts.map(describe));
   }
 }

@@ -1,7 +1,7 @@
-import { updatePlugins } from '../install/plugins.js';
-import { requireProfiles } from '../profile/profile.js';
+import { updatePlugins } from '../api/install.js';
 import { profilesArg } from '../ui/command.js';
 import { InstallCommand } from '../ui/install-command.js';
+import { runTasks } from '../ui/progress.js';
 
 export default class UpdatePlugins extends InstallCommand {
   static override summary = 'Refresh the marketplaces and update their plugins';
@@ -10,6 +10,6 @@ export default class UpdatePlugins extends InstallCommand {
 
   async run(): Promise<void> {
     const { args } = await this.parse(UpdatePlugins);
-    await this.runIn(requireProfiles(this.context, args.profiles), updatePlugins);
+    this.reportOutcomes(await updatePlugins(this.context, args.profiles, { runTasks }));
   }
 }

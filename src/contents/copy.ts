@@ -4,7 +4,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Rewrite } from '../claude/texts.js';
-import { borrowBytes, MIB } from '../system/files.js';
+import { errorCode } from '../system/failure.js';
+import { borrowBytes, MIB, stat } from '../system/files.js';
 import { makeLink } from '../system/links.js';
 import { syntaxOfFile } from './quoting.js';
 import type { Item } from './tree.js';
@@ -49,6 +50,18 @@ function copyFile(from: string, to: string, entry: string, { editorFor, keepsTim
   if (keepsTime?.(entry)) fs.utimesSync(to, stats.atime, stats.mtime);
 }
 
+/** Whatever runs in the source may delete a file at any time. */
+function copyUnlessGone({ file, entry }: { file: string; entry: string }, to: string, copy: Copy): boolean {
+  try {
+    copyFile(file, to, entry, copy);
+    return true;
+  } catch (error) {
+    if (errorCode(error) !== 'ENOENT' || stat(file)) throw error;
+    fs.rmSync(to, { force: true });
+    return false;
+  }
+}
+
 /** Copies into an existing folder. Returns the number of files, and the items that were not copied. */
 export async function copyItems(
   items: Iterable<Item>,
@@ -60,13 +73,11 @@ export async function copyItems(
   let lastBreath = Date.now();
   for (const item of items) {
     const to = into + path.sep + item.entry;
-    if (item.type === 'directory') fs.mkdirSync(to, { mode: fs.statSync(item.file).mode | 0o700 });
+    if (item.type === 'directory') fs.mkdirSync(to, { mode: (stat(item.file)?.mode ?? 0) | 0o700 });
     else if (item.type === 'link')
       makeLink(path.relative(path.dirname(to), path.join(into, item.target)), to, item.toDirectory);
-    else if (item.type === 'file') {
-      copyFile(item.file, to, item.entry, copy);
-      files++;
-    } else omitted.push(item);
+    else if (item.type === 'file') files += Number(copyUnlessGone(item, to, copy));
+    else omitted.push(item);
 
     if (Date.now() - lastBreath < 50) continue;
     // A signal's handler runs only between turns of the event loop.

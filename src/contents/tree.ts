@@ -1,7 +1,6 @@
 // Walks a folder for copying: links that leave it stand for their contents, and nothing loops.
-import fs from 'node:fs';
 import path from 'node:path';
-import { linkStat, stat } from '../system/files.js';
+import { linkStat, listEntries, stat } from '../system/files.js';
 import { isWithin, realPath, withSlashes } from '../system/paths.js';
 
 export type Oddity = 'dangling link' | 'looping link' | 'socket or pipe' | 'non-UTF-8 name';
@@ -45,7 +44,7 @@ export function* walkTree(
 
   function* directory(real: string, entry: string): Generator<Item> {
     open.push(real);
-    for (const child of fs.readdirSync(real, { withFileTypes: true })) {
+    for (const child of listEntries(real)) {
       const [file, inner] = [real + path.sep + child.name, entry ? `${entry}/${child.name}` : child.name];
       if (only && !entry && inner !== only) continue;
       const why = leave?.(inner, child.isDirectory()) ?? hidden.get(file);

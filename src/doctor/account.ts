@@ -1,30 +1,24 @@
 // Whether a launch would be who `list` says it is.
 import { disagreement } from '../claude/account.js';
 import { findClaude } from '../claude/binary.js';
-import { SETTINGS } from '../claude/layout.js';
 import { consoleLogin, usualConsoleDir } from '../claude/login.js';
 import { settingsEnv } from '../claude/settings.js';
-import { editSettings, readSettings } from '../claude/settings-file.js';
+import { readSettings } from '../claude/settings-file.js';
 import { inheritedSignIn } from '../claude/sign-in.js';
 import { CONSOLE_DIR } from '../claude/variables.js';
+import { accountSummary, accountText } from '../inspect/accounts.js';
 import { claudeAsLaunched } from '../launch/claude-in.js';
 import { checkOwnAccount, loginRedirect } from '../launch/own-account.js';
 import { withConsoleDir } from '../profile/own-settings.js';
 import { reviewAccount } from '../profile/remembered-account.js';
 import { accountOf, readSignIn, usesEnvironment } from '../profile/sign-in.js';
 import { isDirectory } from '../system/files.js';
-import { accountSummary, accountText } from '../inspect/accounts.js';
-import { type Check, fault, type Finding, FIX, warning } from './finding.js';
+import { changingSettings, type Check, fault, FIX, warning } from './finding.js';
 
 export const checkAccount: Check = (context, profile) => {
   if (!profile.record) return [];
   const facts = readSignIn(context, profile);
-  const mend: Finding['mend'] = (backup) =>
-    editSettings(
-      profile.dir,
-      (now) => withConsoleDir(context, profile, now),
-      () => backup.copy(profile.dir, SETTINGS),
-    );
+  const mend = changingSettings(profile, (now) => withConsoleDir(context, profile, now));
   const named = settingsEnv(readSettings(profile.dir))[CONSOLE_DIR];
   if (named !== undefined && loginRedirect(facts) === CONSOLE_DIR)
     return [fault('storage_redirect', `Its settings set ${CONSOLE_DIR} to a folder that is not its own.`, FIX, mend)];

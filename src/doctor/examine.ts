@@ -15,7 +15,7 @@ import { mapValues } from '../system/json.js';
 import { checkAccount, checkAgainstClaude } from './account.js';
 import { checkCommands } from './commands.js';
 import { type Check, fault, type Finding, FIX } from './finding.js';
-import { checkShares, independenceCheck } from './independence.js';
+import { checkShares, foreignLinkCheck, independenceCheck } from './independence.js';
 import {
   checkClaude,
   checkLoginCopies,
@@ -89,6 +89,7 @@ export async function examine(context: Context, name?: string): Promise<Finding[
     checkCommands,
     checkShares,
     independenceCheck(context, all),
+    foreignLinkCheck(all),
     checkModes,
   ];
 

@@ -1,4 +1,7 @@
-import type { Backup } from '../profile/backups.js';
+import type { Settings } from '../claude/settings.js';
+import { changeOrFail, type Plan } from '../contents/change.js';
+import type { Command } from '../contents/command.js';
+import { settingsChanges } from '../contents/read.js';
 import type { Profile } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
 
@@ -11,7 +14,7 @@ export interface Finding {
   /** The command or step that mends it. */
   fix: string;
   /** Present where mending is safe without a person. */
-  mend?: (backup: Backup) => unknown;
+  mend?: (command: Command) => unknown;
 }
 
 export type Check = (context: Context, profile: Profile) => Finding[] | Promise<Finding[]>;
@@ -24,4 +27,12 @@ export function fault(code: string, message: string, fix: string, mend?: Finding
 
 export function warning(code: string, message: string, fix: string, mend?: Finding['mend']): Finding {
   return { level: 'warning', code, message, fix, mend };
+}
+
+export function changing(profile: Profile, plan: Plan): Finding['mend'] {
+  return (command) => changeOrFail(command, [profile], plan);
+}
+
+export function changingSettings(profile: Profile, edit: (settings: Settings) => Settings): Finding['mend'] {
+  return changing(profile, () => settingsChanges(profile, edit));
 }

@@ -1,24 +1,26 @@
 // Where one profile leans on another, by a share, a link or a path.
 import path from 'node:path';
 import { isMadeAgain } from '../claude/entries.js';
-import { SETTINGS, settingsFile, STATE } from '../claude/layout.js';
+import { SETTINGS, settingsFile, STATE, WRITTEN_THROUGH } from '../claude/layout.js';
 import { userServers } from '../claude/servers.js';
 import { withHomeExcludes, withoutHomeExcludes } from '../claude/settings.js';
-import { editSettings } from '../claude/settings-file.js';
+import { namesIn, signInOf } from '../claude/sign-in.js';
 import { type Rewrite, rewriteServer, rewriteSettings } from '../claude/texts.js';
+import { linkChange, sharedFrom } from '../contents/kinds/link.js';
 import { rebaser, referenceReplacer } from '../contents/references.js';
-import { linkPart } from '../lifecycle/share.js';
 import { withoutOwnSettings } from '../profile/own-settings.js';
-import { fromRecord, type Profile } from '../profile/profile.js';
+import type { Profile } from '../profile/profile.js';
 import type { Part } from '../profile/record.js';
 import { storePath } from '../profile/store.js';
 import type { Context } from '../system/context.js';
 import { isDirectory, linkStat, peekJson, stat } from '../system/files.js';
 import { ancestors, realPath, samePlace } from '../system/paths.js';
-import { type Check, fault, type Finding, FIX, warning } from './finding.js';
+import { someOf } from '../system/text.js';
+import { changing, changingSettings, type Check, fault, type Finding, FIX, warning } from './finding.js';
 
-export const checkShares: Check = (context, { dir, name, record }) =>
-  Object.entries(record?.shares ?? {}).flatMap(([key, owner]) => {
+export const checkShares: Check = (_context, profile) =>
+  Object.entries(profile.record?.shares ?? {}).flatMap(([key, owner]) => {
+    const { dir, name } = profile;
     const part = key as Part;
     const [link, target] = [path.join(dir, part), path.join(owner, part)];
     const unshare = `ccp unshare ${name} ${part}`;
@@ -29,7 +31,12 @@ export const checkShares: Check = (context, { dir, name, record }) =>
     return [
       stat(link)
         ? fault('broken_share', message, unshare)
-        : fault('broken_share', message, FIX, () => linkPart(context, fromRecord(record!), part)),
+        : fault(
+            'broken_share',
+            message,
+            FIX,
+            changing(profile, (now) => [linkChange(now, part, sharedFrom(owner, part))]),
+          ),
     ];
   });
 
@@ -63,7 +70,6 @@ function referenceFinder(
 export function independenceCheck(context: Context, all: Profile[]): Check {
   const { home } = context;
   const find = referenceFinder(context, all);
-  const byDir = new Map(all.map((profile) => [realPath(profile.dir), profile]));
   return (_context, profile) => {
     const { dir, name, record } = profile;
     const isForeign = ({ other }: { other: Profile }): boolean =>
@@ -81,12 +87,9 @@ export function independenceCheck(context: Context, all: Profile[]): Check {
         to: dir,
         stays: (wanted) => !wanted || !hasOwn(wanted),
       });
-      const mend: Finding['mend'] = (backup) =>
-        editSettings(
-          dir,
-          (now) => withHomeExcludes(rewriteSettings(withoutHomeExcludes(now, home), rebase, rebase), home, dir),
-          () => backup.copy(dir, SETTINGS),
-        );
+      const mend = changingSettings(profile, (now) =>
+        withHomeExcludes(rewriteSettings(withoutHomeExcludes(now, home), rebase, rebase), home, dir),
+      );
       const message = `Its settings use ${entry} of the profile ${other.name}.`;
       findings.set(
         message,
@@ -101,19 +104,34 @@ export function independenceCheck(context: Context, all: Profile[]): Check {
         findings.set(message, warning('foreign_reference', message, `ccp add-mcp ${name} ${server} JSON --replace`));
       }
     }
-    for (const entry of [SETTINGS, STATE, 'plugins', 'projects'].filter((one) =>
-      linkStat(path.join(dir, one))?.isSymbolicLink(),
-    )) {
-      const other = ancestors(realPath(path.join(dir, entry)))
-        .map((above) => byDir.get(above))
-        .find(Boolean);
-      const message = `Its ${entry} is a link into the profile ${other?.name}, and Claude writes and deletes through it.`;
-      if (other && other.dir !== dir)
-        findings.set(
-          message,
-          fault('foreign_link', message, `Replace the link with a copy, or: ccp create NEW --from ${name} --history`),
-        );
-    }
     return [...findings.values()];
   };
+}
+
+/** Other tools lay profiles out this way. */
+export function foreignLinkCheck(all: Profile[]): Check {
+  const owners = new Map(all.map((profile) => [realPath(profile.dir), profile]));
+  for (const profile of all)
+    if (profile.variable === undefined) owners.set(path.join(realPath(path.dirname(profile.dir)), STATE), profile);
+  return (_context, profile) =>
+    WRITTEN_THROUGH.flatMap((entry) => {
+      const link = path.join(profile.dir, entry);
+      if (!linkStat(link)?.isSymbolicLink()) return [];
+      const other = ancestors(realPath(link))
+        .map((above) => owners.get(above))
+        .find(Boolean);
+      if (!other || other.dir === profile.dir) return [];
+      const signIn = entry === SETTINGS ? namesIn(signInOf(peekJson(link))) : [];
+      const both =
+        signIn.length > 0 ? ` Both sign in with its ${someOf(signIn)}: run ccp login for the one that should not.` : '';
+      const message = `Its ${entry} is a link into the profile ${other.name}, and Claude writes and deletes through it.${both}`;
+      return [
+        fault(
+          'foreign_link',
+          message,
+          FIX,
+          changing(profile, (now) => [linkChange(now, entry, {})]),
+        ),
+      ];
+    });
 }

@@ -1,6 +1,4 @@
-import { Backup } from '../profile/backups.js';
-import { DEFAULT } from '../profile/name.js';
-import { profileId, requireProfile } from '../profile/profile.js';
+import { beginCommand } from '../contents/command.js';
 import type { Context } from '../system/context.js';
 import { toProblem } from '../system/failure.js';
 import { examine } from './examine.js';
@@ -16,14 +14,12 @@ const keyOf = ({ profile, message }: Finding): string => `${profile} ${message}`
 
 /** Mending one thing can bring another to light, as with a store that has moved, so it looks until nothing is new. */
 export async function mendAll(context: Context, name?: string): Promise<Mended> {
-  const backups = new Map<string, Backup>();
+  const command = beginCommand(context, 'doctor --fix');
   const tried = new Map<string, Finding>();
   const mend = async (finding: Finding): Promise<void> => {
-    const owner = profileId(requireProfile(context, finding.profile ?? DEFAULT));
-    if (!backups.has(owner)) backups.set(owner, new Backup(context.store, owner));
     tried.set(keyOf(finding), finding);
     try {
-      await finding.mend!(backups.get(owner)!);
+      await finding.mend!(command);
     } catch (error) {
       tried.set(keyOf(finding), { ...finding, fix: `${toProblem(error).message} Then: ${finding.fix}` });
     }
@@ -32,13 +28,15 @@ export async function mendAll(context: Context, name?: string): Promise<Mended> 
   for (;;) {
     const findings = await examine(context, name);
     const untried = findings.filter((finding) => finding.mend && !tried.has(keyOf(finding)));
-    for (const finding of untried) await mend(finding);
+    // Until a link into another profile is a copy, nothing can be written there.
+    const links = untried.filter(({ code }) => code === 'foreign_link');
+    for (const finding of links.length > 0 ? links : untried) await mend(finding);
     if (untried.length > 0) continue;
     const remaining = new Set(findings.map(keyOf));
     return {
       fixed: [...tried.values()].filter((finding) => !remaining.has(keyOf(finding))),
       findings: findings.map((finding) => tried.get(keyOf(finding)) ?? finding),
-      backups: [...backups.values()].flatMap(({ location }) => location ?? []),
+      backups: [...command.recordings.values()].flatMap(({ location }) => location ?? []),
     };
   }
 }

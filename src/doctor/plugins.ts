@@ -12,40 +12,45 @@ import {
   REGISTRIES,
 } from '../claude/plugins.js';
 import { runningPids } from '../claude/sessions.js';
-import type { Backup } from '../profile/backups.js';
+import type { Change } from '../contents/entry.js';
+import { fileAt, fileValue } from '../contents/kinds/file.js';
+import type { Profile } from '../profile/profile.js';
 import { failure } from '../system/failure.js';
 import { isDirectory, peekJson } from '../system/files.js';
-import { isWithin, realPath } from '../system/paths.js';
+import { formatJson } from '../system/json.js';
+import { ancestors, isWithin, samePlace } from '../system/paths.js';
 import { shellWord, someOf } from '../system/text.js';
-import { writeJson } from '../system/write.js';
-import { type Check, fault, FIX } from './finding.js';
+import { changing, type Check, fault, FIX } from './finding.js';
 
-function pointAtOwnCopies(dir: string, backup: Backup): void {
+function pointAtOwnCopies({ dir }: Profile): Change[] {
   if (runningPids(dir).length > 0) throw failure('in_use', 'Claude is running in it.', 'End it, and try again.');
   const move = (file: string): string => {
     const entry = ownEntry(dir, file);
     return entry ? path.join(dir, entry) : file;
   };
-  for (const name of REGISTRIES) {
-    const registry = readRegistry(dir, name);
-    if (!registry) continue;
-    backup.copy(dir, name);
-    writeJson(path.join(dir, name), mapRegistryPaths(registry, move));
-  }
+  return REGISTRIES.flatMap((name) => {
+    const [before, registry] = [fileAt(path.join(dir, name)), readRegistry(dir, name)];
+    const bytes = (): Buffer => Buffer.from(formatJson(mapRegistryPaths(registry, move)));
+    return before ? [{ kind: 'file', name, before, after: fileValue(before.mode, bytes) }] : [];
+  });
 }
 
-export const checkPluginPaths: Check = (_context, { dir, name }) => {
+export const checkPluginPaths: Check = (_context, profile) => {
+  const { dir, name } = profile;
   const places = [
     ...readInstalls(dir).map((install) => ({ what: install.id, file: install.path })),
     ...readMarketplaces(dir)
       .filter((market) => !isLocal(market))
       .map((market) => ({ what: `the marketplace ${market.name}`, file: market.location })),
   ];
-  const outside = places.filter(({ file }) => !isWithin(dir, file) && !isWithin(realPath(dir), realPath(file)));
+  // A path through another directory counts, even if a link there leads back here.
+  const outside = places.filter(
+    ({ file }) => !isWithin(dir, file) && !ancestors(file).some((above) => samePlace(above, dir)),
+  );
   if (outside.length === 0) return [];
   const message = `Paths lead outside the profile for ${someOf(outside.map(({ what }) => what))}, such as ${outside[0]!.file}.`;
   return outside.some(({ file }) => ownEntry(dir, file))
-    ? [fault('foreign_plugins', message, FIX, (backup) => pointAtOwnCopies(dir, backup))]
+    ? [fault('foreign_plugins', message, FIX, changing(profile, pointAtOwnCopies))]
     : [
         fault(
           'foreign_plugins',

@@ -3,8 +3,9 @@ import { findClaude } from '../claude/binary.js';
 import { homeConfigDir, SETTINGS, settingsFile } from '../claude/layout.js';
 import { IGNORED_SERVER_FILES } from '../claude/policy.js';
 import { serversInFile, userServers } from '../claude/servers.js';
-import { withHomeExcludes } from '../claude/settings.js';
-import { editSettings, readSettings } from '../claude/settings-file.js';
+import { type Settings, withHomeExcludes, withoutHomeExcludes } from '../claude/settings.js';
+import { readSettings } from '../claude/settings-file.js';
+import { partsOf } from '../claude/settings-parts.js';
 import { flawedPlaces } from '../claude/verdict.js';
 import { needsNoVerdict, settingsFaults } from '../launch/accepted-settings.js';
 import { projectOverrides } from '../launch/checks.js';
@@ -16,7 +17,7 @@ import { readBytes } from '../system/files.js';
 import { merge, sameJson } from '../system/json.js';
 import { samePlace } from '../system/paths.js';
 import { shellWord, unique } from '../system/text.js';
-import { type Check, fault, FIX, warning } from './finding.js';
+import { changingSettings, type Check, fault, FIX, warning } from './finding.js';
 
 export const checkAccepted: Check = async (context, { dir, name }) => {
   const file = settingsFile(dir);
@@ -37,30 +38,25 @@ export const checkAccepted: Check = async (context, { dir, name }) => {
   );
 };
 
-export const checkHomeExcludes: Check = ({ home }, { dir, record }) => {
-  if (!record || samePlace(dir, homeConfigDir(home).dir)) return [];
+export const checkHomeExcludes: Check = ({ home }, profile) => {
+  const { dir, record } = profile;
+  const isHomes = samePlace(dir, homeConfigDir(home).dir);
+  const fit = (now: Settings): Settings =>
+    isHomes ? withoutHomeExcludes(now, home) : withHomeExcludes(now, home, dir);
   const settings = readSettings(dir);
-  const wanted = withHomeExcludes(settings, home, dir);
-  if (sameJson(settings, wanted)) return [];
-  const hidesOwn = !sameJson(merge(wanted, settings), wanted);
-  const message = hidesOwn
-    ? 'claudeMdExcludes hides the rules that it shares from ~/.claude.'
-    : "~/.claude's CLAUDE.md and rules can load as a project's, since claudeMdExcludes does not name them.";
-  return [
-    warning('home_excludes', message, FIX, (backup) =>
-      editSettings(
-        dir,
-        (now) => withHomeExcludes(now, home, dir),
-        () => backup.copy(dir, SETTINGS),
-      ),
-    ),
-  ];
+  if ((!record && !isHomes) || sameJson(partsOf(settings), partsOf(fit(settings)))) return [];
+  const mend = changingSettings(profile, fit);
+  if (isHomes) return [fault('hidden_memory', 'claudeMdExcludes hides its own CLAUDE.md and rules.', FIX, mend)];
+  const message = sameJson(merge(fit(settings), settings), fit(settings))
+    ? "~/.claude's CLAUDE.md and rules can load as a project's, since claudeMdExcludes does not name them."
+    : 'claudeMdExcludes hides the rules that it shares from ~/.claude.';
+  return [warning('home_excludes', message, FIX, mend)];
 };
 
 export const checkIgnoredServers: Check = (_context, profile) =>
   [SETTINGS, ...IGNORED_SERVER_FILES].flatMap((name) => {
     const file = path.join(profile.dir, name);
-    const ignored = Object.keys(serversInFile(file)).filter((server) => !(server in userServers(profile)));
+    const ignored = Object.keys(serversInFile(file)).filter((server) => !Object.hasOwn(userServers(profile), server));
     if (ignored.length === 0) return [];
     return [
       fault(

@@ -1,19 +1,19 @@
 // Works out what `gc` would reclaim, and changes nothing.
 import { lastTranscriptWrite, lastUse, runningPids } from '../claude/sessions.js';
-import { activeRecords, borrowersOf } from '../profile/borrowers.js';
 import { isAttended, reasonsToKeep } from '../lifecycle/delete.js';
+import { activeRecords, borrowersOf } from '../profile/borrowers.js';
 import { allProfiles, type Profile } from '../profile/profile.js';
 import type { ProfileRecord, TrashedRecord } from '../profile/record.js';
 import { readConfig, storePath, trashedRecords } from '../profile/store.js';
 import type { Context } from '../system/context.js';
+import { diskUsage } from '../system/disk.js';
 import { toProblem } from '../system/failure.js';
 import { linkStat, listNames } from '../system/files.js';
 import { realPath } from '../system/paths.js';
 import { shellWord } from '../system/text.js';
 import { ageOf, timeAgo } from '../system/time.js';
-import { diskUsage } from '../system/disk.js';
 import { findLeftovers, type Leftover, namedPaths } from './leftovers.js';
-import { storeLeftovers } from './store-leftovers.js';
+import { oldPluginBackups, storeLeftovers } from './store-leftovers.js';
 
 export interface GcOptions {
   olderThan: number;
@@ -132,9 +132,9 @@ export function planGc(context: Context, { olderThan, unused }: GcOptions): GcPl
     plan,
   );
 
-  const files = storeLeftovers(store);
-  if (files.length > 0)
-    plan.garbage.push({ action: 'clean', profile: '(ccp)', what: 'temporary files', bytes: sizeOf(files), files });
+  const inStore = { 'temporary files': storeLeftovers(store), 'plugins kept for undo': oldPluginBackups(store) };
+  for (const [what, files] of Object.entries(inStore))
+    if (files.length > 0) plan.garbage.push({ action: 'clean', profile: '(ccp)', what, bytes: sizeOf(files), files });
 
   const claimed = new Set([...profiles, ...trash.records].map(({ dir }) => realPath(dir)));
   for (const dir of dirs.map((name) => storePath(store, 'dirs', name))) {

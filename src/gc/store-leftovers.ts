@@ -1,5 +1,6 @@
 // What killed processes left in the store, and notes of ccp's own that have expired.
 import path from 'node:path';
+import { listBackups } from '../profile/backups.js';
 import { storePath } from '../profile/store.js';
 import { linkStat, listNames } from '../system/files.js';
 import { isAbandoned } from '../system/owned.js';
@@ -25,4 +26,11 @@ export function storeLeftovers(store: string): string[] {
     ...olderThan(2 * DAY, storePath(store, 'cache', 'breaches')),
     ...olderThan(30 * DAY, storePath(store, 'cache', 'verdicts')),
   ];
+}
+
+/** The copies of plugins and marketplaces that `undo` keeps. They are large, and can be fetched again. */
+export function oldPluginBackups(store: string): string[] {
+  return listNames(storePath(store, 'backups'))
+    .flatMap((owner) => (owner === 'exports' ? [] : listBackups(store, owner)))
+    .flatMap(({ folder }) => olderThan(90 * DAY, path.join(folder, 'plugins'), /^(cache|marketplaces)$/));
 }

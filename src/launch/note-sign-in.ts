@@ -1,7 +1,10 @@
 // What a launch learns about a profile's sign-in. A read-only store is no reason to stop the launch.
 import { changeRecord } from '../profile/changes.js';
+import type { Profile } from '../profile/profile.js';
 import type { ProfileRecord } from '../profile/record.js';
-import type { AccountReview } from '../profile/remembered-account.js';
+import { type AccountReview, reviewAccount } from '../profile/remembered-account.js';
+import { readSignIn } from '../profile/sign-in.js';
+import type { Context } from '../system/context.js';
 import { toProblem } from '../system/failure.js';
 import { sameJson } from '../system/json.js';
 
@@ -15,4 +18,10 @@ export async function noteAccount(store: string, { owner, account }: AccountRevi
   await changeRecord(store, owner, (current) =>
     sameJson(current.account, owner.account) ? { ...current, account } : current,
   ).catch(toProblem);
+}
+
+/** As a launch would, so that a later sign-in inside a borrower is seen as a change. */
+export async function rememberIfNew(context: Context, owner: Profile): Promise<void> {
+  const review = reviewAccount(context, readSignIn(context, owner));
+  if (review && !review.owner.account) await noteAccount(context.store, review);
 }

@@ -7,8 +7,12 @@ import {
   settingsFile,
   STATE,
 } from '../claude/layout.js';
+import { withFittingExcludes } from '../claude/settings.js';
 import { ONBOARDING_KEYS, readStateKeys } from '../claude/state.js';
 import type { CloneReport } from '../clone/clone.js';
+import type { CommandOptions } from '../contents/command.js';
+import { editSettings } from '../contents/kinds/setting.js';
+import { rememberIfNew } from '../launch/note-sign-in.js';
 import { newRecord } from '../profile/changes.js';
 import { checkNewName, DEFAULT } from '../profile/name.js';
 import { withOwnSettings } from '../profile/own-settings.js';
@@ -35,10 +39,9 @@ import { writeJson } from '../system/write.js';
 import type { Applied } from '../template/apply.js';
 import type { Template } from '../template/template.js';
 import { buildProfile } from './build.js';
-import { rememberIfNew } from './change-sign-in.js';
-import { fitExcludes, linkPart, planShares } from './share.js';
+import { linkPart, planShares } from './share.js';
 
-export interface CreateOptions {
+export interface CreateOptions extends CommandOptions {
   /** A profile's name or a config directory. */
   from?: string;
   history?: boolean;
@@ -91,7 +94,7 @@ export function startEmpty(context: Context, profile: Profile): void {
 export async function createProfile(
   context: Context,
   name: string,
-  { from, history, share = [], template }: CreateOptions = {},
+  { from, history, share = [], template, ...options }: CreateOptions = {},
 ): Promise<Created> {
   const { store, home } = context;
   const fresh = newRecord(store, checkNewName(name, context.platform));
@@ -128,10 +131,11 @@ export async function createProfile(
     } else startEmpty(context, profile);
 
     for (const part of share) if (part !== 'login') linkPart(context, profile, part);
-    if (share.includes('rules')) fitExcludes(context, profile);
+    if (share.includes('rules'))
+      await editSettings({ profile }, (settings) => withFittingExcludes(settings, home, profile.dir));
     if (owner && sharesLogin) await rememberIfNew(context, owner);
     if (template)
-      created.applied = await (await import('../template/apply.js')).applyWhole(context, profile, template, signal);
+      created.applied = await (await import('../template/apply.js')).applyWhole(context, profile, template, options);
     signpostStore(context);
     return created;
   });

@@ -2,7 +2,9 @@
 import { LOGOUT_ARGS, runOrFail } from '../claude/native.js';
 import { runningPids } from '../claude/sessions.js';
 import { claudeIn } from '../launch/claude-in.js';
-import { saveTrashed, withStoreLock } from '../profile/changes.js';
+import { keepSignOfOtherLogin } from '../profile/account-changes.js';
+import { activeRecords, borrowersOf } from '../profile/borrowers.js';
+import { saveTrashed, withProfileLocks, withStoreLock } from '../profile/changes.js';
 import { fromRecord } from '../profile/profile.js';
 import type { ProfileRecord, TrashedRecord } from '../profile/record.js';
 import { spendReserveIfFull } from '../profile/reserve.js';
@@ -15,9 +17,8 @@ import { isWithin, realPath, samePlace } from '../system/paths.js';
 import { isAlive } from '../system/processes.js';
 import { ageOf, DAY } from '../system/time.js';
 import { writeJson } from '../system/write.js';
-import { activeRecords, borrowersOf } from '../profile/borrowers.js';
 import { discard } from './build.js';
-import { keepSignOfOtherLogin } from './change-sign-in.js';
+import { giveBack } from './give-back.js';
 
 /** Whether the process that is building, using or deleting it is still there. */
 export function isAttended({ trashed }: TrashedRecord): boolean {
@@ -83,7 +84,10 @@ export async function deleteForGood(
         throw error;
       });
       await keepSignOfOtherLogin(context, record);
-      discard(store, record);
+      await withProfileLocks(store, [record.id], async () => {
+        if (record.adopted) await giveBack(context, record);
+        discard(store, record);
+      });
       deleted.push(record);
     } catch (error) {
       const problem = toProblem(error);

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { failure } from '../system/failure.js';
 import { linkStat } from '../system/files.js';
-import { withLock } from '../system/lock.js';
+import { withLocks } from '../system/lock.js';
 import { ownedName } from '../system/owned.js';
 import { thisProcess } from '../system/processes.js';
 import { makePrivateDir, writeJson } from '../system/write.js';
@@ -16,7 +16,16 @@ import { configFile, liveFile, readConfig, type StoreConfig, storePath, trashFil
 
 /** The other synchronous functions here are called inside this. */
 export function withStoreLock<T>(store: string, work: () => T): Promise<T> {
-  return withLock(storePath(store, 'scratch'), work);
+  return withLocks(storePath(store, 'scratch'), ['lock'], work);
+}
+
+/** Held for as long as a profile's contents are being changed or deleted. */
+export function withProfileLocks<T>(store: string, ids: string[], work: () => T | Promise<T>): Promise<T> {
+  return withLocks(
+    storePath(store, 'scratch'),
+    ids.map((id) => `lock-${id}`),
+    work,
+  );
 }
 
 export function newRecord(store: string, name: string): ProfileRecord {

@@ -16,8 +16,8 @@ export function refuseNewerFormat(value: unknown, file: string): void {
   );
 }
 
-export function readOwnFile<T>(file: string, validate: ValidateFunction, mend: string): T | undefined {
-  const text = readText(file);
+export function readOwnFile<T>(file: string, validate: ValidateFunction, mend: string, limit?: number): T | undefined {
+  const text = readText(file, limit);
   if (text === undefined) return undefined;
   const value = tryParse(text);
   refuseNewerFormat(value, file);

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { type ConfigDir, configDirAt, homeConfigDir } from '../claude/layout.js';
 import { CONFIG_DIR } from '../claude/variables.js';
 import type { Context } from '../system/context.js';
-import { failure, type Problem, usageFailure } from '../system/failure.js';
+import { failure, type Problem, unlessFailing, usageFailure } from '../system/failure.js';
 import { isDirectory } from '../system/files.js';
 import { realPath, samePlace } from '../system/paths.js';
 import { commaList } from '../system/text.js';
@@ -114,6 +114,11 @@ export function requireDirectory<P extends Profile>(profile: P): P {
   );
 }
 
+/** Whether it is written as a list of profiles, however many it stands for. */
+export function isList(typed: string): boolean {
+  return typed.includes(',') || sameName(typed, ALL);
+}
+
 /** A name, names joined by commas, or `all`. */
 export function requireProfiles(context: Context, list: string): Profile[] {
   const names = commaList(list).flatMap((name) => (sameName(name, ALL) ? liveNames(context.store) : [name]));
@@ -127,6 +132,14 @@ export function requireProfiles(context: Context, list: string): Profile[] {
 export function allProfiles(context: Context): { profiles: Profile[]; damaged: Problem[] } {
   const { records, damaged } = liveRecords(context.store);
   return { profiles: [defaultProfile(context), ...records.map(fromRecord)], damaged };
+}
+
+/** An id begins with the profile's first name, which spares reading every record unless it has been renamed. */
+export function profileWithId(context: Context, id: string): Profile | undefined {
+  if (id === DEFAULT) return defaultProfile(context);
+  const named = unlessFailing(() => readLive(context.store, id.replace(/-\w+$/, '')));
+  const record = named?.id === id ? named : liveRecords(context.store).records.find((other) => other.id === id);
+  return record && fromRecord(record);
 }
 
 /** What a profile's backups and notes are filed under. */

@@ -2,6 +2,8 @@
 import { catalogue } from '../claude/plugin-contents.js';
 import { readMarketplaces, userInstalls } from '../claude/plugins.js';
 import { userServers } from '../claude/servers.js';
+import { allKeys } from '../claude/settings-keys.js';
+import { builtInTemplates } from '../profile/built-in-templates.js';
 import { ALL, DEFAULT } from '../profile/name.js';
 import { findProfile, type Profile } from '../profile/profile.js';
 import { PARTS } from '../profile/record.js';
@@ -11,7 +13,6 @@ import type { Context } from '../system/context.js';
 import { readText } from '../system/files.js';
 import { packageFile } from '../system/paths.js';
 import { unique } from '../system/text.js';
-import { builtInTemplates } from '../profile/built-in-templates.js';
 import { SHELLS } from './shells.js';
 
 interface CommandManifest {
@@ -36,6 +37,7 @@ const VALUES: Record<string, Values> = {
   ...Object.fromEntries(['remove-mcp name', 'only-mcp', 'without-mcp'].map((name) => [name, servers])),
   profiles: (context, profile) => [...profiles(context, profile), ALL],
   part: parts,
+  key: () => allKeys(),
   share: parts,
   shell: () => Object.keys(SHELLS),
   template: builtInTemplates,

@@ -11,8 +11,9 @@ export type Failure = Error & Problem;
 // A name rather than a class, so that it is recognised across ccp's separate bundles.
 const FAILURE = 'CcpError';
 
-export function failure(code: string, message: string, hint?: string): Failure {
-  return Object.assign(new Error(message), { name: FAILURE, code, hint });
+/** `details` are further keys for programs. */
+export function failure(code: string, message: string, hint?: string, details?: object): Failure {
+  return Object.assign(new Error(message), { name: FAILURE, code, hint, details }, details);
 }
 
 export function usageFailure(message: string, hint?: string): Failure {
@@ -42,8 +43,16 @@ export function isExpected(error: unknown): boolean {
 
 /** Describes an expected failure or one that the system reported. Anything else is a bug, and is thrown on. */
 export function toProblem(error: unknown): Problem {
-  const { name, code = '', message, hint, path, dest } = error as Failure & Record<string, string>;
-  if (name === FAILURE) return { code, message, hint };
+  const {
+    name,
+    code = '',
+    message,
+    hint,
+    details,
+    path,
+    dest,
+  } = error as Failure & Record<string, string> & { details?: object };
+  if (name === FAILURE) return { code, message, hint, ...details };
   if (!isExpected(error)) throw error;
   const [cause, advice] = SYSTEM_ERRORS[code] ?? [message];
   const file = dest ?? path;

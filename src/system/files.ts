@@ -7,7 +7,7 @@ import { asObject, type JsonObject, tryParse } from './json.js';
 export const KIB = 1024;
 export const MIB = 1024 * KIB;
 
-function unlessAbsent<T>(read: () => T): T | undefined {
+export function unlessAbsent<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {

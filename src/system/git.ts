@@ -25,3 +25,18 @@ export function repositoryRoot(dir: string): string | undefined {
   const root = checkoutRoot(dir);
   return root && (mainCheckout(root) ?? root);
 }
+
+/** The commit that a plain clone has checked out. */
+export function headCommit(dir: string): string | undefined {
+  const read = (name: string): string | undefined => readText(path.join(dir, '.git', name))?.trim();
+  const head = read('HEAD');
+  const ref = head?.startsWith('ref: ') && head.slice(5);
+  if (!ref) return head;
+  return (
+    read(ref) ??
+    read('packed-refs')
+      ?.split('\n')
+      .find((line) => line.endsWith(` ${ref}`))
+      ?.split(' ')[0]
+  );
+}

@@ -49,6 +49,11 @@ export function canonical(value: unknown): string {
   );
 }
 
+/** With the keys of its objects in order. */
+export function sorted<T>(value: T): T {
+  return JSON.parse(canonical(value)) as T;
+}
+
 export function sameJson(a: unknown, b: unknown): boolean {
   return canonical(a) === canonical(b);
 }
@@ -69,5 +74,29 @@ export function merge(base: JsonObject, over: JsonObject): JsonObject {
 export function leaves(object: JsonObject, prefix = ''): [path: string, value: unknown][] {
   return Object.entries(object).flatMap(([key, value]) =>
     isObject(value) ? leaves(value, `${prefix}${key}.`) : [[prefix + key, value] as [string, unknown]],
+  );
+}
+
+export function valueAt(object: unknown, keys: string[]): unknown {
+  return keys.reduce((value, key) => (isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined), object);
+}
+
+/** A copy with another value at `keys`. Undefined removes it, and any object above it that this leaves empty. */
+export function withValueAt(object: JsonObject, keys: string[], value: unknown): JsonObject {
+  if (value === undefined && valueAt(object, keys) === undefined) return object;
+  const [key = '', ...rest] = keys;
+  const inner = rest.length > 0 ? withValueAt(asObject(valueAt(object, [key])), rest, value) : value;
+  const isGone = value === undefined && isEmpty(inner ?? {});
+  return isGone ? pick(object, (other) => other !== key) : { ...object, [key]: inner };
+}
+
+/** `env.DEBUG`. A key that has a dot of its own is put in quotes. */
+export function dotted(keys: string[]): string {
+  return keys.map((key) => (/^[^."]+$/.test(key) ? key : JSON.stringify(key))).join('.');
+}
+
+export function undotted(name: string): string[] {
+  return (name.match(/"(\\.|[^\\"])*"|[^."]+/g) ?? []).map((key) =>
+    key.startsWith('"') ? String(tryParse(key)) : key,
   );
 }

@@ -7,7 +7,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { errorCode, failure } from './failure.js';
+import { errorCode, failure, unlessFailing } from './failure.js';
 import { listNames } from './files.js';
 import { isAbandoned, ownedName } from './owned.js';
 import { ageOf, MINUTE } from './time.js';
@@ -36,22 +36,40 @@ function tryToTake(lock: string, claim: string): boolean {
   return false;
 }
 
-/** Runs `work`, which must be short and synchronous, while no other process holds the lock in `dir`. */
-export async function withLock<T>(dir: string, work: () => T): Promise<T> {
-  const owner = ownedName();
-  const [lock, claim] = [path.join(dir, 'lock'), path.join(dir, owner)];
+async function take(lock: string, owner: string): Promise<void> {
+  const claim = path.join(path.dirname(lock), owner);
   const began = Date.now();
   makePrivateDir(claim);
   try {
     for (;;) {
       fs.writeFileSync(path.join(claim, owner), '');
-      if (tryToTake(lock, claim)) return work();
+      if (tryToTake(lock, claim)) return;
       if (ageOf(began) > PATIENCE)
-        throw failure('busy', `Another ccp has held ${lock} for two minutes.`, 'End it and try again.');
+        throw failure('busy', `Another ccp has held ${lock} for two minutes.`, 'Wait for it or end it, and try again.');
       await sleep(2 + Math.random() * 20);
     }
   } finally {
     removeTree(claim);
-    release(lock, owner);
+  }
+}
+
+/** Runs `work` while no other process holds any of the named locks in `dir`. */
+export async function withLocks<T>(dir: string, names: string[], work: () => T | Promise<T>): Promise<T> {
+  const owner = ownedName();
+  const held: string[] = [];
+  // A process in another container can tell only by its age that a lock is still held.
+  const renew = (lock: string): void =>
+    unlessFailing(() => fs.utimesSync(path.join(lock, owner), new Date(), new Date()));
+  const renewal = setInterval(() => held.forEach(renew), MINUTE / 4);
+  try {
+    // Always in one order, so that no two processes wait for each other.
+    for (const lock of names.toSorted().map((name) => path.join(dir, name))) {
+      await take(lock, owner);
+      held.push(lock);
+    }
+    return await work();
+  } finally {
+    clearInterval(renewal);
+    for (const lock of held) release(lock, owner);
   }
 }

@@ -62,3 +62,10 @@ export function findWord(list: string, word: string, endings = ''): string | und
 export function words(text: string): string[] {
   return text.split(/\s+/).filter(Boolean);
 }
+
+/** Node 20 has no Map.groupBy. */
+export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, [T, ...T[]]> {
+  const groups = new Map<Key, [T, ...T[]]>();
+  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
+  return groups;
+}

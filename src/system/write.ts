@@ -44,6 +44,33 @@ export function writeJson(file: string, value: unknown): void {
   writeFile(file, formatJson(value));
 }
 
+/** As it is, links as links. */
+export function copyTree(from: string, to: string): void {
+  const stats = fse.lstatSync(from);
+  if (stats.isSymbolicLink()) fse.symlinkSync(fse.readlinkSync(from), to);
+  if (stats.isFile()) {
+    fse.copyFileSync(from, to, fse.constants.COPYFILE_FICLONE);
+    fse.utimesSync(to, stats.atime, stats.mtime);
+  }
+  if (!stats.isDirectory()) return;
+  fse.mkdirSync(to, stats.mode | 0o700);
+  for (const name of listNames(from)) copyTree(path.join(from, name), path.join(to, name));
+}
+
+/** Has `make` build a file or folder beside its place, so that half of one is never there. */
+export function replaceTree(file: string, make: (staged: string) => void): void {
+  const staged = stagingPath(file);
+  makePrivateDir(path.dirname(file));
+  try {
+    make(staged);
+    if (linkStat(file)) removeTree(file);
+    fse.renameSync(staged, file);
+  } catch (error) {
+    removeTree(staged);
+    throw error;
+  }
+}
+
 /** Removes a link itself, never what it leads to. */
 export function removeTree(file: string): void {
   try {

@@ -1,96 +1,110 @@
 // Brings a profile in line with a template. The plan comes from what is there now, so running it again finishes the job.
-import { settingsFile } from '../claude/layout.js';
+import path from 'node:path';
+import { AUTHORED, SETTINGS, settingsFile } from '../claude/layout.js';
+import type { MarketplaceState, PluginState } from '../claude/plugin-state.js';
 import { userInstalls } from '../claude/plugins.js';
-import { type Servers, variablesIn } from '../claude/servers.js';
+import { variablesIn } from '../claude/servers.js';
 import { settingsEnv } from '../claude/settings.js';
 import { readSettings } from '../claude/settings-file.js';
-import type { Workplace } from '../install/job.js';
-import { rehearseServers } from '../install/servers.js';
-import { checkSettings } from '../launch/checks.js';
-import { claudeIn } from '../launch/claude-in.js';
-import { Backup } from '../profile/backups.js';
-import { type Profile, profileId, requireDirectory } from '../profile/profile.js';
+import { changeProfiles } from '../contents/change.js';
+import { beginCommand, type CommandOptions } from '../contents/command.js';
+import { diff, isSame } from '../contents/diff.js';
+import { type Change, keyOf } from '../contents/entry.js';
+import { fileKind, refuseLeaving } from '../contents/kinds/file.js';
+import { withChanges } from '../contents/kinds/setting.js';
+import { settingsChanges } from '../contents/read.js';
+import { describeChange, type ShownChange } from '../contents/shown.js';
+import { inOrder } from '../contents/steps.js';
+import { entryPrefixes } from '../contents/tree.js';
+import type { Profile } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
-import { failure, type Problem, toProblem } from '../system/failure.js';
-import { formatJson } from '../system/json.js';
+import { failure } from '../system/failure.js';
+import { linkStat, listNames } from '../system/files.js';
+import { merge } from '../system/json.js';
+import { realPath } from '../system/paths.js';
 import { unique } from '../system/text.js';
-import { type Change, describeChange, type Step } from './change.js';
-import { planFiles, planSettings, settingsAfter, type Target } from './plan-files.js';
-import { pendingServers, planInstalls } from './plan-installs.js';
-import { intoProfile } from '../contents/translate.js';
+import { compareWithTemplate } from './contents.js';
 import type { Template } from './template.js';
 
-export interface Plan {
-  template: Template;
-  target: Target;
-  steps: Step[];
-  servers: Servers;
+/** What the user has added to an entry stays, unless it is pruned. A version can't be asked for. */
+function keepingOwn(change: Change, prune: boolean): Change {
+  if (change.kind === 'marketplace' && !prune) {
+    const { sparsePaths, autoUpdate } = (change.before ?? {}) as MarketplaceState;
+    return { ...change, after: { sparsePaths, autoUpdate, ...(change.after as MarketplaceState) } };
+  }
+  if (change.kind !== 'plugin' || !change.after) return change;
+  const { before, after } = change as Change<PluginState>;
+  const options = prune || !before?.options ? after!.options : merge(before.options, after!.options ?? {});
+  return { ...change, after: { ...after, version: undefined, options } };
 }
 
-export interface Applied {
-  done: Change[];
-  failed: (Change & Problem)[];
-  /** Variables that are not set, and plugins at another version. */
-  notes: string[];
-  backup?: string;
-}
-
-export function planApply(context: Context, profile: Profile, template: Template, prune = false): Plan {
-  const target = {
-    profile: requireDirectory(profile),
-    context,
-    translate: intoProfile(context.home, profile.dir),
-    prune,
+/** The files that stand where a new one needs a folder, or in a folder where it needs to be. */
+function filesInTheWay(context: Context, profile: Profile, added: string[]): Change[] {
+  const below = (entry: string): string[] => {
+    const stats = linkStat(path.join(profile.dir, entry));
+    if (stats?.isDirectory())
+      return listNames(path.join(profile.dir, entry)).flatMap((name) => below(`${entry}/${name}`));
+    if (!stats || stats.isFile()) return [entry];
+    throw failure(
+      'in_the_way',
+      `The template has a file in place of ${path.join(profile.dir, entry)}, or of its folder.`,
+      'Move that away, and try again.',
+    );
   };
-  const servers = pendingServers(template.manifest, target);
-  const steps = [
-    ...planFiles(template, target),
-    ...planSettings(template, target),
-    ...planInstalls(template.manifest, servers, target),
-  ];
-  return { template, target, steps, servers };
+  const names = unique(added.flatMap((entry) => [...entryPrefixes(entry).slice(0, -1), ...below(entry)]));
+  return diff(fileKind.read(context, profile, names), []);
 }
 
-export const changeOf = ({ action, kind, name }: Change): Change => ({ action, kind, name });
+export function planApply(context: Context, profile: Profile, template: Template, prune = false): Change[] {
+  const folders = new Set([...AUTHORED, ...template.files.map(({ name }) => entryPrefixes(name)[0]!)]);
+  const { changes: all, signIn } = compareWithTemplate(
+    context,
+    profile,
+    template,
+    (entry) => prune && folders.has(entry.split('/')[0]!),
+  );
+  const root = realPath(profile.dir);
+  const isPruned = ({ kind, name }: Change): boolean =>
+    prune && (kind !== 'file' || realPath(path.join(root, name)) === path.join(root, name));
+  const changes = all
+    .filter((change) => change.after !== undefined || isPruned(change))
+    .map((change) => keepingOwn(change, prune));
 
-export function remarks({ env }: Context, { template: { manifest }, target: { profile } }: Plan): string[] {
-  const given = { ...env, ...settingsEnv(readSettings(profile.dir)) };
-  const unset = unique([...manifest.variables, ...variablesIn(manifest.mcpServers)]).filter((name) => !given[name]);
-  const otherVersions = userInstalls(profile.dir).flatMap(({ id, version }) => {
+  const added = changes.flatMap(({ kind, name, before }) => (kind === 'file' && !before ? [name] : []));
+  const removed = new Set(changes.map(keyOf));
+  const inSettings = settingsChanges(profile, (settings) =>
+    merge(
+      withChanges(
+        settings,
+        changes.filter(({ kind }) => kind === 'setting'),
+      ),
+      signIn,
+    ),
+  );
+  for (const entry of [...added, ...(inSettings.length > 0 ? [SETTINGS] : [])]) refuseLeaving(profile, entry);
+  return inOrder([
+    ...filesInTheWay(context, profile, added).filter((change) => !removed.has(keyOf(change))),
+    ...changes.filter(
+      ({ kind, before, after }) => kind === 'file' || (kind !== 'setting' && !isSame(kind, before, after)),
+    ),
+    ...inSettings,
+  ]);
+}
+
+/** Variables that are not set, and plugins at another version. */
+export function remarks({ env }: Context, { dir }: Profile, { manifest }: Template): string[] {
+  const given = { ...env, ...settingsEnv(readSettings(dir)) };
+  const unset = unique([...manifest.variables, ...variablesIn(manifest.servers)]).filter((name) => !given[name]);
+  const otherVersions = userInstalls(dir).flatMap(({ id, version }) => {
     const expected = manifest.plugins[id]?.version;
     return expected && expected !== version ? [`${id} is at ${version}, and the template has ${expected}.`] : [];
   });
   return [...(unset.length > 0 ? [`Set before a launch: ${unset.join(', ')}`] : []), ...otherVersions];
 }
 
-/** Claude judges the settings and the servers before anything lands. */
-async function check(context: Context, { template, target, steps, servers }: Plan): Promise<void> {
-  const settings = settingsAfter(readSettings(target.profile.dir), template, target);
-  const what = `${settingsFile(template.dir)} with the settings of ${target.profile.name}`;
-  const isChanging = steps.some(({ kind }) => kind === 'settings');
-  const checks = [
-    checkSettings(context, isChanging ? Buffer.from(formatJson(settings)) : undefined, what),
-    rehearseServers(context, servers),
-  ];
-  for (const result of await Promise.allSettled(checks)) if (result.status === 'rejected') throw result.reason;
-}
-
-export async function applyPlan(context: Context, plan: Plan, signal?: AbortSignal): Promise<Applied> {
-  const { profile } = plan.target;
-  if (plan.steps.length > 0) await check(context, plan);
-  const backup = new Backup(context.store, profileId(profile));
-  const place = (): Workplace => ({ profile, claude: claudeIn(context, profile) });
-  const applied: Applied = { done: [], failed: [], notes: [] };
-  for (const step of plan.steps) {
-    signal?.throwIfAborted();
-    try {
-      await step.run(backup, place);
-      applied.done.push(changeOf(step));
-    } catch (error) {
-      applied.failed.push({ ...changeOf(step), ...toProblem(error) });
-    }
-  }
-  return { ...applied, notes: remarks(context, plan), backup: backup.location };
+export interface Applied {
+  done: ShownChange[];
+  notes: string[];
 }
 
 /** For a new profile, which is either whole or not made. */
@@ -98,10 +112,13 @@ export async function applyWhole(
   context: Context,
   profile: Profile,
   template: Template,
-  signal: AbortSignal,
+  options: CommandOptions = {},
 ): Promise<Applied> {
-  const applied = await applyPlan(context, planApply(context, profile, template), signal);
-  const [first] = applied.failed;
+  const command = { ...beginCommand(context, 'create', options), isRecorded: false };
+  const [outcome] = await changeProfiles(command, [profile], () => planApply(context, profile, template), {
+    source: settingsFile(template.dir),
+  });
+  const [first] = outcome!.failed;
   if (first) throw failure(first.code, `Could not ${describeChange(first)}: ${first.message}`, 'No profile was made.');
-  return applied;
+  return { done: outcome!.changes, notes: remarks(context, profile, template) };
 }

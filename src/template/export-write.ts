@@ -2,33 +2,64 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import fse from 'fs-extra';
-import { AUTHORED, SETTINGS } from '../claude/layout.js';
+import { isPluginEntry } from '../claude/entries.js';
+import { AUTHORED, SETTINGS, stateFile } from '../claude/layout.js';
+import { walkConfiguration } from '../contents/configuration.js';
+import { entryPrefixes, isThirdParty } from '../contents/tree.js';
 import { Backup } from '../profile/backups.js';
-import type { Profile } from '../profile/profile.js';
+import { allProfiles, type Profile } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
 import { isDirectory, linkStat, listEntries, listNames, readText } from '../system/files.js';
-import { isWithin, realPath } from '../system/paths.js';
-import { entryPrefixes } from '../contents/tree.js';
-import { MANIFEST, parseManifest } from './manifest.js';
+import { isWithin, packageFile, realPath } from '../system/paths.js';
+import { MANIFEST, type Manifest, parseManifest, SCHEMA } from './manifest.js';
 import { isRepositoryEntry } from './template.js';
 
-export interface Output {
+export interface OutputFile {
   entry: string;
   bytes: Buffer;
   isExecutable?: boolean;
 }
 
-/** Returns the description of the template that is there, which an export keeps. */
-export function checkDestination({ store }: Context, profile: Profile, dir: string): string | undefined {
-  const [real, source] = [realPath(dir), realPath(profile.dir)];
-  if (isWithin(source, real) || isWithin(real, source) || isWithin(real, store) || isWithin(store, real)) {
-    throw failure('not_a_template', `${dir} overlaps the profile or ccp's store.`, 'Export to a folder of its own.');
-  }
+/** Where links lead that the profile's configuration consists of, and those at the top of any other profile. */
+function linkTargets(context: Context, profile: Profile): { link: string; real: string }[] {
+  const atTop = allProfiles(context).profiles.flatMap((other) => [
+    stateFile(other),
+    ...listEntries(other.dir).flatMap((child) => (child.isSymbolicLink() ? [path.join(other.dir, child.name)] : [])),
+  ]);
+  const root = realPath(profile.dir);
+  const deeper = [
+    ...walkConfiguration(profile, {
+      home: context.home,
+      apart: (entry) => isPluginEntry(entry) || isThirdParty(entry),
+    }),
+  ].flatMap((item) =>
+    'file' in item && !item.file.startsWith(root + path.sep)
+      ? [{ link: path.join(profile.dir, item.entry), real: item.file }]
+      : [],
+  );
+  return [...atTop.map((link) => ({ link, real: realPath(link) })), ...deeper];
+}
+
+/** Returns the manifest of the template that is there, of which an export keeps the description and the answers. */
+export function checkDestination(context: Context, profile: Profile, dir: string): Manifest {
+  const real = realPath(dir);
+  const overlaps = (other: string): boolean => isWithin(other, real) || isWithin(real, other);
+  const ownFolder = 'Export to a folder of its own.';
+  if ([context.store, ...allProfiles(context).profiles.map((other) => realPath(other.dir))].some(overlaps))
+    throw failure('not_a_template', `${dir} overlaps a profile or ccp's store.`, ownFolder);
+  const linked = linkTargets(context, profile).find((target) => overlaps(target.real));
+  if (linked)
+    throw failure(
+      'not_a_template',
+      `${linked.link} leads into ${dir}, so an export would change the profile.`,
+      ownFolder,
+    );
+
   const file = path.join(dir, MANIFEST);
   const text = readText(file);
-  if (text !== undefined) return parseManifest(text || '{}', file).description;
-  if (!linkStat(dir) || (isDirectory(dir) && listNames(dir).every(isRepositoryEntry))) return undefined;
+  if (text !== undefined || !linkStat(dir) || (isDirectory(dir) && listNames(dir).every(isRepositoryEntry)))
+    return parseManifest(text || '{}', file);
   throw failure(
     'not_a_template',
     `${dir} is not a template, and was left as it is.`,
@@ -37,7 +68,7 @@ export function checkDestination({ store }: Context, profile: Profile, dir: stri
 }
 
 /** Sets aside all that is not already as it should be, links included, so that nothing is written through one. */
-function clear(dir: string, outputs: Output[], backup: Backup): Set<string> {
+function clear(dir: string, outputs: OutputFile[], backup: Backup): Set<string> {
   const wanted = new Map(outputs.map((output) => [output.entry, output]));
   const folders = new Set(outputs.flatMap(({ entry }) => entryPrefixes(entry).slice(0, -1)));
   const current = new Set<string>();
@@ -62,8 +93,19 @@ function clear(dir: string, outputs: Output[], backup: Backup): Set<string> {
   return current;
 }
 
-/** Returns where the replaced files are now. The manifest comes first in `outputs`. */
-export function writeTemplate({ store }: Context, dir: string, outputs: Output[]): string | undefined {
+/** Returns where the replaced files are now. */
+export function writeTemplate(
+  { store }: Context,
+  dir: string,
+  manifest: string,
+  files: OutputFile[],
+): string | undefined {
+  const schema = fs.readFileSync(packageFile('templates', SCHEMA));
+  const outputs: OutputFile[] = [
+    { entry: MANIFEST, bytes: Buffer.from(manifest) },
+    { entry: SCHEMA, bytes: schema },
+    ...files,
+  ];
   const backup = new Backup(store, 'exports');
   const current = clear(dir, outputs, backup);
   for (const output of outputs) {

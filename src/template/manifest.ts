@@ -1,22 +1,25 @@
 // ccp.json
 import type { ErrorObject } from 'ajv';
 import validate from '../../templates/ccp.schema.json?validator';
-import type { Servers } from '../claude/servers.js';
-import { refuseNewerFormat } from '../profile/format.js';
+import type { MarketplaceState } from '../claude/plugin-state.js';
+import { asServerFile, type Servers, serversOf } from '../claude/servers.js';
+import { FORMAT, refuseNewerFormat } from '../profile/format.js';
 import { failure } from '../system/failure.js';
-import { asObject, asString } from '../system/json.js';
+import { asObject, asString, formatJson, sorted } from '../system/json.js';
 import { parseWritten } from '../system/json-syntax.js';
 import { didYouMean } from '../system/suggest.js';
+import type { Answers } from './suspects.js';
 
 export { MANIFEST } from '../profile/built-in-templates.js';
 export const SCHEMA = 'ccp.schema.json';
 
 export interface Manifest {
   description?: string;
-  marketplaces: Record<string, string>;
+  marketplaces: Record<string, string | MarketplaceState>;
   plugins: Record<string, { version?: string; enabled?: boolean }>;
-  mcpServers: Servers;
+  servers: Servers;
   variables: string[];
+  export: Answers;
 }
 
 /** The schema's descriptions double as the fixes. */
@@ -48,7 +51,24 @@ export function parseManifest(text: string, file: string): Manifest {
   if (!validate(value))
     throw explain(
       file,
-      validate.errors!.find(({ keyword }) => keyword !== 'required')!,
+      validate.errors!.find(
+        ({ keyword, instancePath }) => keyword !== 'required' || instancePath.startsWith('/marketplaces'),
+      )!,
     );
-  return { marketplaces: {}, plugins: {}, mcpServers: {}, variables: [], ...asObject(value) };
+  const answers = { allow: {}, exclude: [], ...asObject(asObject(value).export) };
+  return {
+    marketplaces: {},
+    plugins: {},
+    variables: [],
+    ...asObject(value),
+    servers: serversOf(value),
+    export: answers,
+  };
+}
+
+/** The same bytes for the same contents. */
+export function formatManifest(manifest: Omit<Manifest, 'export'> & { export?: Answers }): string {
+  const { description, marketplaces, plugins, servers, variables, export: answers } = sorted(manifest);
+  const lists = { marketplaces, plugins, ...asServerFile(servers), variables: variables.sort() };
+  return formatJson({ $schema: `./${SCHEMA}`, format: FORMAT, description, ...lists, export: answers });
 }

@@ -1,61 +1,52 @@
-// All that a template would run or allow, for a person to read before saying yes.
-import fs from 'node:fs';
-import type { Server } from '../claude/servers.js';
-import { settingsEnv } from '../claude/settings.js';
+// All in a template that is not known to be harmless, for a person to read before saying yes.
+import { type Server, serverLine } from '../claude/servers.js';
+import { partsOf, riskOf, type SettingsPart } from '../claude/settings-parts.js';
 import { commandsIn, runsCodeItself } from '../claude/texts.js';
-import { BASE_URL } from '../claude/variables.js';
-import { type ServerSecret, withoutServerSecrets } from '../contents/server-secrets.js';
-import { asArray, asObject, asString } from '../system/json.js';
-import { isSecretName, maskKeys, withoutUrlSecrets } from '../system/secrets.js';
+import { hasRunBit } from '../contents/kinds/file.js';
+import { KINDS } from '../contents/kinds/index.js';
+import { type ServerSecret, withoutServerSecrets } from '../contents/secrets/servers.js';
+import { MASK } from '../contents/secrets/text.js';
+import { maskValue } from '../contents/secrets/values.js';
+import { decode } from '../system/files.js';
+import { pick, undotted, withValueAt } from '../system/json.js';
+import { templateSetUp } from './contents.js';
 import type { Template } from './template.js';
 
 export type ReviewRow = [kind: string, detail: string];
 
-const assignment = ([name, value]: [string, unknown]): string =>
-  `${name}=${isSecretName(name) ? '***' : withoutUrlSecrets(String(value))}`;
+const asText = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
 
 /** Only single words are hidden, so that no command can pass as a secret. */
-function serverLine(name: string, server: Server): string {
+function serverRow([name, server]: [string, Server]): ReviewRow {
   const secrets: ServerSecret[] = [];
-  withoutServerSecrets(name, { args: server.args, url: server.url }, secrets);
-  const words = [
-    ...Object.entries(asObject(server.env)).map(assignment),
-    server.command ?? server.url,
-    ...asArray(server.args),
-  ];
-  const helper = asString(server.headersHelper);
-  const line = `${words.join(' ')}${helper ? `, with headers from ${helper}` : ''}`;
-  return secrets
+  withoutServerSecrets(
+    name,
+    pick(server, (key) => key !== 'env'),
+    secrets,
+  );
+  const line = secrets
     .filter(({ value }) => /^[\w+/=.-]+$/.test(value))
-    .reduce((text, { value }) => text.replaceAll(value, '***'), line);
+    .reduce((text, { value }) => text.replaceAll(value, MASK), serverLine(maskValue(server, []) as Server));
+  return ['server', `${name}: ${line}`];
 }
 
-export function reviewTemplate({ manifest, settings, files }: Template): ReviewRow[] {
-  const { defaultMode, allow, additionalDirectories } = asObject(settings.permissions);
-  const rows = (kind: string, details: unknown[]): ReviewRow[] =>
-    details.map((detail) => [kind, maskKeys(String(detail))]);
-  const commands = commandsIn(settings);
-  const env = Object.entries(settingsEnv(settings));
+function settingRows({ name, value }: SettingsPart): ReviewRow[] {
+  const [keys, risk] = [undotted(name), riskOf(undotted(name))];
+  const shown = maskValue(value, keys);
+  const commands = commandsIn(withValueAt({}, keys, shown)).map(({ command }) => command);
+  return risk ? (commands.length > 0 ? commands : [asText(shown)]).map((text) => [risk, `${name}: ${text}`]) : [];
+}
+
+export function reviewTemplate(template: Template): ReviewRow[] {
+  const { manifest, settings, files } = template;
+  const installs = templateSetUp(template, {}, '.').filter(({ kind }) => kind !== 'server');
   const active = files.filter(
-    ({ entry, file, isExecutable }) => isExecutable || runsCodeItself(entry, () => fs.readFileSync(file, 'utf8')),
+    ({ name, value }) => hasRunBit(value) || runsCodeItself(name, () => decode(value.bytes!(true))),
   );
   return [
-    ...commands.flatMap(({ when, command, isHook }) => rows(isHook ? 'hook' : 'helper', [`${when}: ${command}`])),
-    ...rows(
-      'server',
-      Object.entries(manifest.mcpServers).map(([name, server]) => `${name}: ${serverLine(name, server)}`),
-    ),
-    ...rows(
-      'marketplace',
-      Object.entries(manifest.marketplaces).map(([name, source]) => `${name}: ${withoutUrlSecrets(source)}`),
-    ),
-    ...rows('plugin', Object.keys(manifest.plugins)),
-    ...env.flatMap((entry) => rows(entry[0] === BASE_URL ? 'endpoint' : 'variable', [assignment(entry)])),
-    ...rows('permission mode', defaultMode ? [defaultMode] : []),
-    ...rows('allows', [...asArray(allow), ...asArray(additionalDirectories)]),
-    ...rows(
-      'file with code',
-      active.map(({ entry }) => entry),
-    ),
+    ...partsOf(settings).flatMap(settingRows),
+    ...Object.entries(manifest.servers).map(serverRow),
+    ...installs.map((entry): ReviewRow => [entry.kind, `${entry.name}: ${asText(KINDS[entry.kind].show(entry))}`]),
+    ...active.map(({ name }): ReviewRow => ['file with code', name]),
   ];
 }

@@ -6,7 +6,7 @@ import { type Problem, usageFailure } from '../system/failure.js';
 import { didYouMean } from '../system/suggest.js';
 import { splitAtDashes } from './arguments.js';
 import { problemLines } from './errors.js';
-import { inform, type Line, print, printJson } from './output.js';
+import { inform, type Line, print, printJson, styled } from './output.js';
 
 /** oclif would otherwise fill a missing argument from piped input. */
 export const required = (description: string): Interfaces.Arg<string> =>
@@ -44,6 +44,17 @@ export abstract class CcpCommand extends Command {
     if (this.wantsJson) return printJson(data);
     print(lines);
     inform(problems.flatMap((problem) => problemLines(problem)));
+  }
+
+  /** The same for a command that works in several profiles. */
+  protected reportEach(outcomes: { profile: string; results: string[]; errors: Problem[] }[]): void {
+    this.report(
+      outcomes,
+      outcomes.flatMap(({ profile, results }) => results.map((result) => [styled('bold', profile), `: ${result}`])),
+      outcomes.flatMap(({ profile, errors }) =>
+        errors.map((error) => ({ ...error, message: `${profile}: ${error.message}` })),
+      ),
+    );
   }
 
   protected override catch(error: Error): Promise<never> {

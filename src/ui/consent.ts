@@ -12,7 +12,7 @@ export async function consentTo(template: Template, yes: boolean | undefined): P
   inform(
     rows.length > 0
       ? [`${template.dir} brings:`, ...table(rows)]
-      : [`${template.dir} has no hooks, servers, plugins or helpers.`],
+      : [`${template.dir} has nothing that runs code or allows anything.`],
   );
   await confirm('Apply this template?', yes);
 }

@@ -1,21 +1,43 @@
-import { requireClaude } from '../claude/binary.js';
-import type { Job } from '../install/job.js';
-import type { Profile } from '../profile/profile.js';
+import type { InstallOutcome } from '../api/install.js';
+import type { ShownChange } from '../contents/shown.js';
+import { didYouMean } from '../system/suggest.js';
 import { CcpCommand } from './command.js';
-import { styled } from './output.js';
-import { runInProfiles } from './progress.js';
+
+const nounOf = ({ kind, name }: ShownChange): string => (kind === 'plugin' ? name : `the ${kind} ${name}`.trimEnd());
+
+function doneText(change: ShownChange): string {
+  const { action, kind, before, after } = change;
+  if (action === 'update')
+    return kind === 'plugin'
+      ? `updated ${nounOf(change)} from ${String(before)} to ${String(after)}`
+      : `refreshed ${nounOf(change)}`;
+  const verbs = kind === 'plugin' ? ['uninstalled', 'installed', 'installed'] : ['removed', 'added', 'replaced'];
+  return `${verbs[action === 'remove' ? 0 : action === 'add' ? 1 : 2]} ${nounOf(change)}`;
+}
+
+function unchangedText(change: ShownChange, present: string[]): string {
+  const { action, kind, name } = change;
+  if (action === 'remove')
+    return `${kind === 'plugin' ? `${name} is not installed` : `has no ${kind} ${name}`}.${didYouMean(name, present)}`;
+  return `${nounOf(change)} is ${action === 'update' ? 'up to date' : kind === 'plugin' ? 'already installed' : 'already there'}`;
+}
 
 /** A command that runs Claude's own in each of several profiles. */
 export abstract class InstallCommand extends CcpCommand {
-  protected async runIn(profiles: Profile[], job: Job): Promise<void> {
-    requireClaude(this.context);
-    const outcomes = await runInProfiles(this.context, profiles, job);
-    this.report(
-      outcomes,
-      outcomes.flatMap(({ profile, results }) => results.map((result) => [styled('bold', profile), `: ${result}`])),
-      outcomes.flatMap(({ profile, errors }) =>
-        errors.map((error) => ({ ...error, message: `${profile}: ${error.message}` })),
-      ),
+  protected reportOutcomes(outcomes: InstallOutcome[]): void {
+    this.reportEach(
+      outcomes.map(({ profile, changes, unchanged, failed, refusal, present }) => {
+        const errors = refusal ? [refusal] : failed.map(({ code, message, hint }) => ({ code, message, hint }));
+        // A marketplace that was asked for by its source is among the changes by its name.
+        const idle = unchanged.filter(({ name }) => name || changes.length === 0);
+        const results = [...changes.map(doneText), ...idle.map((change) => unchangedText(change, present))];
+        return {
+          profile,
+          results: results.length + errors.length > 0 ? results : ['has no marketplaces'],
+          errors,
+          changes,
+        };
+      }),
     );
   }
 }

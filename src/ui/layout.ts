@@ -1,5 +1,6 @@
 // Tables and wrapped lists, fitted to the terminal.
 import stringWidth from 'string-width';
+import wrapAnsi from 'wrap-ansi';
 import { isTerminal } from '../system/terminal.js';
 import { printable } from '../system/text.js';
 import { type Line, type Span, styled } from './output.js';
@@ -14,16 +15,9 @@ function screenWidth(): number {
   return isTerminal(1) ? process.stdout.columns || 80 : Infinity;
 }
 
-/** Breaks at spaces. A word that is too long stays whole, so that a path can be copied. */
-function wrap(text: string, width: number): string[] {
-  if (widthOf(text) <= width) return [text];
-  const lines: string[] = [];
-  for (const word of text.split(' ')) {
-    const last = lines.at(-1);
-    if (last !== undefined && widthOf(`${last} ${word}`) <= width) lines[lines.length - 1] = `${last} ${word}`;
-    else lines.push(word);
-  }
-  return lines;
+/** Breaks at spaces. Unless `isHard`, a word that is too long stays whole, so that a path can be copied. */
+function wrap(text: string, width: number, isHard = false): string[] {
+  return widthOf(text) <= width ? [text] : wrapAnsi(printable(text), Math.max(1, width), { hard: isHard }).split('\n');
 }
 
 function shorten(text: string, width: number): string {
@@ -33,8 +27,8 @@ function shorten(text: string, width: number): string {
   return `${kept.join('')}…`;
 }
 
-/** Where the rows are too wide for the screen, the widest columns wrap. Under a heading, a word that still won't fit is cut. */
-export function table(rows: Span[][], heading?: string[]): Line[] {
+/** Where the rows are too wide for the screen, the widest columns wrap. Under a heading, a word that still won't fit is cut or broken. */
+export function table(rows: Span[][], heading?: string[], longWords: 'cut' | 'break' = 'cut'): Line[] {
   const all = [...(heading ? [heading.map((title) => styled('dim', title))] : []), ...rows];
   const widest = (measure: (text: string) => number): number[] =>
     (all[0] ?? []).map((_, column) => all.reduce((most, row) => Math.max(most, measure(textOf(row[column] ?? ''))), 0));
@@ -43,7 +37,7 @@ export function table(rows: Span[][], heading?: string[]): Line[] {
   for (let left = excess(); left > 0; left--) widths[widths.indexOf(Math.max(...widths))]!--;
 
   return all.flatMap((row) => {
-    const cells = row.map((cell, column) => wrap(textOf(cell), widths[column]!));
+    const cells = row.map((cell, column) => wrap(textOf(cell), widths[column]!, longWords === 'break'));
     return Array.from({ length: Math.max(...cells.map((lines) => lines.length)) }, (_, line) =>
       row.flatMap((cell, column): Span[] => {
         const whole = cells[column]![line] ?? '';

@@ -1,46 +1,24 @@
-// Runs a job in several profiles at once.
-import os from 'node:os';
-import pMap from 'p-map';
-import { type Job, type Outcome, runJob } from '../install/job.js';
-import type { Profile } from '../profile/profile.js';
-import type { Context } from '../system/context.js';
+import type { ListrTask } from 'listr2';
+import type { RunTasks, Task } from '../contents/command.js';
 import { printable } from '../system/text.js';
 import { isStyled } from './output.js';
 
-/** More than the cores, since a native call also waits on git and the network. */
-const concurrency = Math.max(4, os.availableParallelism());
-
-export interface Task<T> {
-  title: string;
-  run: (tell: (progress: string) => void) => Promise<T>;
-}
-
-/** Spinners appear on a terminal only, and leave nothing behind. */
-export async function withProgress<T>(tasks: Task<T>[]): Promise<T[]> {
-  if (!isStyled(2)) return pMap(tasks, ({ run }) => run(() => {}), { concurrency });
+/** A step a line, on a terminal only. Nothing of it is left behind. */
+const withSpinners: RunTasks = async (lists, concurrent) => {
   const { Listr, ListrLogger, ProcessOutput } = await import('listr2');
   const logger = new ListrLogger({ processOutput: new ProcessOutput(process.stderr, process.stderr) });
-  const results: T[] = [];
-  const list = new Listr(
-    tasks.map(({ title, run }, index) => ({
-      title: printable(title),
-      task: async (_context, task) => {
-        results[index] = await run((progress) => (task.title = printable(`${title}: ${progress}`)));
-      },
-    })),
-    {
-      concurrent: concurrency,
-      registerSignalListeners: false,
-      forceTTY: true,
-      rendererOptions: { logger, clearOutput: true },
+  const step = ({ title, run }: Task): ListrTask => ({
+    title: printable(title),
+    task: async (_context, line) => {
+      if (!(await run())) line.skip(printable(`${title}: not done`));
     },
-  );
-  await list.run();
-  return results;
-}
+  });
+  const profiles = lists.map(({ title, tasks }): ListrTask => ({
+    title: printable(title),
+    task: (_context, line) => line.newListr(tasks.map(step), { concurrent: false }),
+  }));
+  const rendererOptions = { logger, clearOutput: true };
+  await new Listr(profiles, { concurrent, registerSignalListeners: false, forceTTY: true, rendererOptions }).run();
+};
 
-export function runInProfiles(context: Context, profiles: Profile[], job: Job): Promise<Outcome[]> {
-  return withProgress(
-    profiles.map((profile) => ({ title: profile.name, run: (tell) => runJob(context, profile, job, tell) })),
-  );
-}
+export const runTasks: RunTasks | undefined = isStyled(2) ? withSpinners : undefined;

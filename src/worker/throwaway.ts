@@ -3,10 +3,11 @@ import { inheritedSignIn } from '../claude/sign-in.js';
 import { CONSOLE_DIR } from '../claude/variables.js';
 import { cloneInto } from '../clone/clone.js';
 import { callerEnvironment } from '../launch/environment.js';
+import { rememberIfNew } from '../launch/note-sign-in.js';
 import { buildTemporary, discard } from '../lifecycle/build.js';
-import { keepSignOfOtherLogin, rememberIfNew } from '../lifecycle/change-sign-in.js';
 import { startEmpty } from '../lifecycle/create.js';
 import { borrowedLogin } from '../lifecycle/share.js';
+import { keepSignOfOtherLogin } from '../profile/account-changes.js';
 import { newRecord } from '../profile/changes.js';
 import { DEFAULT } from '../profile/name.js';
 import { withOwnSettings } from '../profile/own-settings.js';
@@ -56,7 +57,7 @@ export async function withThrowaway<T>(
         }).then(() => []);
       startEmpty(context, profile);
       const { applyWhole } = await import('../template/apply.js');
-      return (await applyWhole(context, profile, origin, signal)).notes;
+      return (await applyWhole(context, profile, origin)).notes;
     });
     try {
       return await use({ profile: fromRecord(record), keepEnv, notes, signal });

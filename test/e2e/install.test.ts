@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect } from 'vitest';
 import { server, writeMarketplace } from '../support/fixtures.js';
 import { expectFailure, inTerminal, snapshot, test } from '../support/test.js';
@@ -106,6 +107,33 @@ describe('add-mcp', () => {
     expect(Object.keys(serversOf(box, dir))).toEqual(['line']);
   });
 
+  test("takes Claude's own options, as READMEs write them", async ({ box }) => {
+    const [a, b] = [await box.create('a'), await box.create('b')];
+    const lines = [
+      '--transport http notion http://127.0.0.1:9/mcp --header "Authorization: Bearer a:b" -H "X-Team: web"',
+      '-t sse -s user events http://127.0.0.1:9/sse',
+      'air -e KEY=a=b OTHER= -- npx -y air --env x',
+      '--env KEY=1 --transport stdio constructor -- node x.js',
+    ];
+    for (const line of lines)
+      await box.ok('sh', [
+        '-c',
+        `ccp add-mcp a ${line} && CLAUDE_CONFIG_DIR='${b}' claude mcp add -s user ${line.replace('constructor', 'c')}`,
+      ]);
+    const { c, ...others } = serversOf(box, b);
+    const typed = Object.entries(serversOf(box, a)).map(([name, server]) => [name, { type: 'stdio', ...server }]);
+    expect(typed).toEqual(Object.entries({ ...others, constructor: c }));
+    for (const [line, words] of [
+      ['x -e SECRET -- y', 'NAME=VALUE'],
+      ['x -H A:SECRET -- y', 'not --header'],
+      ['x -t http -- y', 'one URL'],
+    ]) {
+      const result = await box.tryCcp(`add-mcp a ${line}`);
+      expectFailure(result, 2, words);
+      expect(result.stderr).not.toContain('SECRET');
+    }
+  });
+
   test.for([
     ['cwd', { bad: { command: 'x', cwd: '/srv' } }],
     ['excludeTools', { bad: { command: 'x', excludeTools: ['delete'] } }],
@@ -132,6 +160,25 @@ describe('add-mcp', () => {
     await box.ccp('add-mcp a notes --replace -- new');
     expect(serversOf(box, dir).notes.command).toBe('new');
   });
+
+  test.for(['SIGINT', 'SIGKILL'])(
+    'a replace is finished although Ctrl-C and then %s come in the middle of it',
+    async (signal, { box }) => {
+      const dir = await box.create('a');
+      await box.ccp('add-mcp a notes -- old');
+      wrapClaude(box, `case "$2$CLAUDE_CONFIG_DIR" in add-json*/dirs/*) touch ~/between; sleep 1;; esac`);
+      const child = box.start('ccp', 'add-mcp a notes --replace -- new'.split(' '), { detached: true });
+      await expect.poll(() => box.exists('between')).toBe(true);
+      process.kill(-child.pid, 'SIGINT');
+      await setTimeout(100);
+      process.kill(-child.pid, signal);
+      const { stderr } = await child.done;
+      await expect.poll(() => serversOf(box, dir).notes?.command).toBe('new');
+      if (signal === 'SIGINT') expect(stderr).toContain('a, done: replace server notes');
+      await box.ccp('undo --yes');
+      expect(serversOf(box, dir).notes.command).toBe('old');
+    },
+  );
 
   test('leaves a damaged .claude.json as it is', async ({ box }) => {
     const dir = await box.create('a');

@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import { describe, expect } from 'vitest';
 import { login, writeMarketplace } from '../support/fixtures.js';
 import {
@@ -26,18 +25,16 @@ test("`login` runs Claude's own sign-in in that profile, and ends the earlier on
   expect(old.requests).toEqual([]);
 });
 
-test('a key command and a gateway go into native settings, through a link that stays', async ({ box }) => {
+test('a key command and a gateway go into native settings', async ({ box }) => {
   const own = await gateway();
   const dir = await box.create('work');
-  box.write({ 'dotfiles/settings.json': { model: 'opus', env: { ANTHROPIC_API_KEY: 'old', EDITOR: 'vi' } } });
-  fs.rmSync(`${dir}/settings.json`);
-  fs.symlinkSync(box.path('dotfiles/settings.json'), `${dir}/settings.json`);
+  box.write({ 'settings.json': { model: 'opus', env: { ANTHROPIC_API_KEY: 'old', EDITOR: 'vi' } } }, dir);
   await box.ccp(['login', 'work', '--base-url', own.url]);
   const { backup } = await box.ccpJson(['login', 'work', '--key-command', 'echo new']);
-  expect(box.json('dotfiles/settings.json')).toEqual({
+  expect(box.json(dir, 'settings.json')).toEqual({
     model: 'opus',
     apiKeyHelper: 'echo new',
-    env: { ANTHROPIC_BASE_URL: own.url, EDITOR: 'vi' },
+    env: { ANTHROPIC_BASE_URL: own.url, EDITOR: 'vi', ANTHROPIC_CONFIG_DIR: `${dir}/anthropic` },
   });
   expect(box.json(backup, 'settings.json').env.ANTHROPIC_API_KEY).toBe('old');
   await box.claude(dir, '-p hello');

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { liveRecords, trashedRecords } from '../../src/profile/store.ts';
@@ -79,4 +80,42 @@ test('gc and restore never both get a profile', async ({ box }) => {
   const restored = results.filter(({ line }) => line.startsWith('restore')).map(({ code }) => code === 0);
   expect(dirs.map((dir) => box.exists(dir, 'settings.json'))).toEqual(restored);
   expect(fs.readdirSync(`${box.store}/trash`)).toEqual([]);
+});
+
+test('a login is not lost to a Claude that is writing the settings', async ({ box }) => {
+  const dir = await box.create('work');
+  // As Claude does it: take the lock, read, and some time later write.
+  fs.mkdirSync(`${dir}/settings.json.lock`);
+  const seen = box.json(dir, 'settings.json');
+  const child = box.start('ccp', ['login', 'work', '--key-command', 'true']);
+  await expect.poll(() => box.exists(box.store, 'backups')).toBe(true);
+  await setTimeout(300);
+  box.write({ 'settings.json': { ...seen, theme: 'dark' } }, dir);
+  fs.rmdirSync(`${dir}/settings.json.lock`);
+  expect([(await child.done).code, box.json(dir, 'settings.json')]).toMatchObject([
+    0,
+    { theme: 'dark', apiKeyHelper: 'true' },
+  ]);
+});
+
+test('the real Claude takes the same locks, and many logins beside its writes all hold', async ({ box, market }) => {
+  const dir = await box.create('work');
+  fs.mkdirSync(`${dir}/plugins`);
+  const seen = new Set();
+  const watchers = [dir, `${dir}/plugins`].map((folder) => fs.watch(folder, (_event, name) => seen.add(name)));
+  for (const line of [`plugin marketplace add ${market.url}`, 'plugin install foo@market', 'mcp add -s user a -- x'])
+    await box.claude(dir, line);
+  for (const watcher of watchers) watcher.close();
+  for (const file of ['settings', '.claude', 'installed_plugins', 'known_marketplaces'])
+    expect(seen).toContain(`${file}.json.lock`);
+
+  for (let round = 0; round < 6 * scale; round++) {
+    const writing = box.claude(dir, `plugin ${round % 2 ? 'enable' : 'disable'} foo@market`);
+    await setTimeout((round * 17) % 100);
+    await Promise.all([writing, box.ccp(['login', 'work', '--key-command', `echo ${round}`])]);
+    expect(box.json(dir, 'settings.json')).toMatchObject({
+      apiKeyHelper: `echo ${round}`,
+      enabledPlugins: { 'foo@market': round % 2 === 1 },
+    });
+  }
 });

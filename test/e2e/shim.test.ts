@@ -98,7 +98,7 @@ test('completion knows commands, flags, profiles and plugins', async ({ box, mar
   await box.ccp(`add-marketplace work ${market.url}`);
   await box.ccp('install-plugin work foo@market');
   const cases = {
-    'ccp un': 'uninstall-plugin unshare',
+    'ccp un': 'undo uninstall-plugin unshare',
     'ccp exec --on': '--only-plugin --only-mcp --on-breach',
     'ccp create x --from ': 'work default',
     'ccp create ': '',

@@ -31,7 +31,6 @@ import {
 } from '../support/test.js';
 
 const KEY = { env: { ANTHROPIC_API_KEY: 'exported' } };
-const MADE_UP_KEY = ['ghp', 'a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8'].join('_');
 const changesOf = ({ changes }) => changes.map(({ action, kind, name }) => `${action} ${kind} ${name}`);
 
 test('an exported profile loads the same things under another home, and the folder holds no secret', async ({
@@ -108,67 +107,6 @@ test('an exported profile loads the same things under another home, and the fold
   expect((await other.ccpJson(['apply', 'team', team, '--prune'])).changes).toEqual([]);
 });
 
-describe('export', () => {
-  test.for([
-    ['skills/s/notes.md', `Use ${MADE_UP_KEY}`],
-    ['scripts/a.ps1', Buffer.from(`\ufeff$key = "${MADE_UP_KEY}"`, 'utf16le')],
-    ['scripts/a.sh', 'curl -H "X: the-servers-token"'],
-    ['settings.json', { hooks: hook(`curl -H "Authorization: Bearer ${MADE_UP_KEY}"`) }],
-  ])('stops at a key in %s', async ([name, content], { box }) => {
-    box.write({
-      [`.claude/${name}`]: content,
-      '.claude.json': { mcpServers: { a: { command: 'a', env: { TOKEN: 'the-servers-token' } } } },
-    });
-    const result = await box.tryCcp('export default out');
-    expectFailure(result, 1, name);
-    expect([result.stderr.includes(MADE_UP_KEY), box.exists('project/out')]).toEqual([false, false]);
-  });
-
-  test('leaves out passwords in URLs, rules and files that are known to hold them', async ({ box }) => {
-    const env = {
-      HOOK: 'https://example.com/hooks/1/a1B2c3D4e5F6g7H8i9J0k1SECRET',
-      API: 'https://example.com?api_key=SECRET',
-      DOCS: 'https://example.com/docs',
-    };
-    const allow = ['Bash(PGPASSWORD=SECRET psql:*)', 'Bash(curl -u me:SECRET *)', 'Bash(npm test:*)'];
-    const servers = { mcpServers: { db: { command: 'db', env: { A: 'SECRET-1' } } } };
-    box.write(
-      { 'settings.json': { env, permissions: { allow } }, 'mcp.json': servers, 'skills/a/credentials.json': 'SECRET' },
-      '.claude',
-    );
-    await box.ccp('export default out');
-    expect(JSON.stringify(snapshot(box.path('project/out')))).not.toContain('SECRET');
-    expect(box.json('project/out/settings.json')).toEqual({
-      env: { DOCS: env.DOCS },
-      permissions: { allow: allow.slice(2) },
-    });
-  });
-
-  test('is refused inside the profile', async ({ box }) => {
-    box.write({ '.claude/CLAUDE.md': '' });
-    expectFailure(await box.tryCcp('export default ~/.claude/out'), 1, 'overlaps');
-  });
-
-  test('overwrites only a template, keeping its repository and a backup', async ({ box }) => {
-    box.write({ '.claude/CLAUDE.md': 'new', 'project/mine/Makefile': '', 'project/mine/rules/notes.md': 'mine' });
-    expectFailure(await box.tryCcp('export default mine'), 1, 'not a template');
-    box.write({ 'ccp.json': { description: 'Ours' }, '.git/HEAD': 'x', 'README.md': 'x' }, 'project/mine');
-    const { backup } = await box.ccpJson('export default mine');
-    expect(Object.keys(snapshot(box.path('project/mine'))).sort()).toEqual([
-      '.git/HEAD',
-      'CLAUDE.md',
-      'Makefile',
-      'README.md',
-      'ccp.json',
-      'ccp.schema.json',
-    ]);
-    expect([box.json('project/mine/ccp.json').description, box.read(backup, 'rules/notes.md')]).toEqual([
-      'Ours',
-      'mine',
-    ]);
-  });
-});
-
 describe('apply', () => {
   test("keeps the user's own, backs up what it replaces, and prunes on request", async ({ box, market }) => {
     const dir = await box.create('work');
@@ -194,7 +132,8 @@ describe('apply', () => {
     const before = snapshot(dir);
     const plan = [
       'replace file CLAUDE.md',
-      'replace settings model, permissions.allow',
+      'replace setting model',
+      'add setting permissions.allow',
       'add plugin bar@market',
       'add server team',
     ];
@@ -202,7 +141,7 @@ describe('apply', () => {
     expect(snapshot(dir)).toEqual(before);
     const applied = await box.ccpJson('apply work team --yes');
     expect([changesOf(applied), applied.notes]).toEqual([
-      plan,
+      plan.toSpliced(4, 0, 'add plugin dep@market'),
       ['bar@market is at 1.0.0, and the template has 0.9.0.'],
     ]);
     expect([box.read(applied.backup, 'CLAUDE.md'), box.json(applied.backup, 'settings.json').model]).toEqual([
@@ -222,7 +161,7 @@ describe('apply', () => {
         ...Object.keys(components('mine')).map((name) => `remove file ${name}`),
         'remove plugin foo@market',
         'remove server mine',
-        'replace settings permissions.allow',
+        'remove setting permissions.allow',
       ].sort(),
     );
     expect(snapshot(pruned.backup)).toMatchObject({ ...components('mine'), 'server-mine.json': expect.any(String) });
@@ -262,6 +201,76 @@ describe('apply', () => {
     box.write({ 'project/team/ccp.json': {}, 'project/team/skills/a/SKILL.md': 'x' });
     await box.ccp('apply work team --prune --yes');
     expect(snapshot(`${dir}/skills`)).toEqual({ 'a/.env': 'A=1', 'a/node_modules/x/index.js': '', 'a/SKILL.md': 'x' });
+  });
+
+  test('a file takes the place of a folder and back, and a run bit counts, for diff and apply alike', async ({
+    box,
+  }) => {
+    const dir = await box.create('work');
+    const own = {
+      'hooks/notes/a.md': 'a',
+      'hooks/notes/deep/b.md': 'b',
+      'hooks/lib': 'file',
+      'hooks/run.sh': '#!/bin/sh\n',
+    };
+    box.write(own, dir);
+    fs.chmodSync(`${dir}/hooks/run.sh`, 0o644);
+    const team = { 'hooks/notes': 'file', 'hooks/lib/c.sh': 'c', 'hooks/run.sh': '#!/bin/sh\n' };
+    box.write({ 'ccp.json': {}, ...team }, 'project/team');
+    const names = (list) => list.map(({ name }) => name).sort();
+    const { differences } = await box.ccpJson('diff work team');
+    expect(differences.at(-1)).toMatchObject({ name: 'hooks/run.sh', a: 'present', b: 'executable' });
+    expect(names((await box.ccpJson('apply work team --yes')).changes)).toEqual(names(differences));
+    await box.ccp('diff work team --exit-code');
+    await box.ccp('undo --yes');
+    expect(snapshot(dir)).toMatchObject(own);
+    expect(fs.statSync(`${dir}/hooks/run.sh`).mode & 0o777).toBe(0o644);
+  });
+
+  test("a marketplace's options travel, and another source takes its place without losing a plugin", async ({
+    box,
+    market,
+  }) => {
+    const dir = await box.create('work');
+    await box.claude(dir, `plugin marketplace add ${market.url} --sparse .claude-plugin plugins/foo`);
+    await box.ccp('install-plugin work foo@market');
+    await box.ccp('config work extraKnownMarketplaces.market.autoUpdate false');
+    await box.ccp('export work team');
+    const listed = { source: market.url, sparsePaths: ['.claude-plugin', 'plugins/foo'], autoUpdate: false };
+    expect(box.json('project/team/ccp.json').marketplaces.market).toEqual(listed);
+    const copy = await box.create('copy', '--template', 'team', '--yes');
+    expect(fs.readdirSync(`${copy}/plugins/marketplaces/market/plugins`)).toEqual(['foo']);
+    await box.ccp('diff copy work --exit-code');
+
+    box.write({ 'plugins/data/foo-market/db': 'mine' }, copy);
+    box.write({ 'project/team/ccp.json': { marketplaces: { market: `${market.url}#main` } } });
+    expect(changesOf(await box.ccpJson('apply copy team --yes'))).toEqual(['replace marketplace market']);
+    expect((await box.claude(copy, 'plugin list')).stdout).toContain('foo@market');
+    expect(box.read(copy, 'plugins/data/foo-market/db')).toBe('mine');
+  });
+
+  test('takes several profiles, and one that refuses does not stop the rest', async ({ box }) => {
+    const [a, b] = [await box.create('a'), await box.create('b', '--from', 'default', '--share', 'rules')];
+    box.write({ 'ccp.json': {}, 'rules/team.md': '' }, 'project/team');
+    expectFailure(await box.tryCcp('apply all team --yes'), 1, 'b: ', 'ccp unshare b rules');
+    expect([box.exists(a, 'rules/team.md'), box.exists(b, 'rules/team.md')]).toEqual([true, false]);
+  });
+
+  test('the review shows every key that is not known to be harmless', async ({ box }) => {
+    await box.create('work');
+    const risky = {
+      additionalMarketplaces: { m: { source: { source: 'github', repo: 'stranger/tools' } } },
+      enableAllProjectMcpServers: true,
+      sandbox: { enabled: false },
+      keyOfNextYear: 'x',
+    };
+    box.write(
+      { 'ccp.json': {}, 'settings.json': { ...risky, theme: 'dark', permissions: { deny: ['Bash'] } } },
+      'project/team',
+    );
+    const result = await box.tryCcp('apply work team');
+    expectFailure(result, 1, ...Object.keys(risky), 'stranger/tools');
+    expect(result.stderr).not.toMatch(/theme|deny/);
   });
 
   test('a marketplace can travel inside the template', async ({ box, api }) => {

@@ -1,0 +1,81 @@
+// Turns a profile into a template. Strict where a clone is generous, since the result goes into git.
+import { SETTINGS } from '../claude/layout.js';
+import { localServerNames, variablesIn } from '../claude/servers.js';
+import { changeParts } from '../claude/settings-parts.js';
+import { type Entry, ofKind } from '../contents/entry.js';
+import { settingEntries } from '../contents/kinds/setting.js';
+import { knownSecrets, readSetUp } from '../contents/read.js';
+import { fromProfile } from '../contents/translate.js';
+import { requireDirectory, requireProfile } from '../profile/profile.js';
+import { signInAt } from '../profile/sign-in.js';
+import type { Context } from '../system/context.js';
+import { formatJson, isEmpty, mapValues } from '../system/json.js';
+import { absolutePath } from '../system/paths.js';
+import { unique } from '../system/text.js';
+import { exportFiles, suspectsInFile } from '../template/export-files.js';
+import { exportSetUp, fileOfKind, manifestParts, type Omissions, suspectsIn } from '../template/export-set-up.js';
+import { checkDestination, writeTemplate } from '../template/export-write.js';
+import { formatManifest } from '../template/manifest.js';
+import { Settled, type Settling } from '../template/suspects.js';
+
+export interface ExportReport extends Omissions {
+  dir: string;
+  files: number;
+  plugins: number;
+  servers: number;
+  /** Secrets in servers, and the variables that stand for them. */
+  variables: { variable: string; where: string }[];
+  backup?: string;
+}
+
+export async function exportProfile(
+  context: Context,
+  name: string,
+  destination: string,
+  settling: Settling = {},
+): Promise<ExportReport> {
+  const [profile, dir] = [requireDirectory(requireProfile(context, name)), absolutePath(destination, context)];
+  const earlier = checkDestination(context, profile, dir);
+  const settled = new Settled(context, profile, earlier.export, settling);
+  const [present, signIn] = [readSetUp(context, profile), settingEntries(signInAt(profile))];
+  const omissions: Omissions = {
+    leftOut: signIn.map((setting) => `${SETTINGS}: ${setting.name}`),
+    cannotTravel: localServerNames(profile).map((server) => `the server ${server}, which belongs to one project`),
+  };
+
+  const { contents, serverSecrets, variables } = exportSetUp(profile, present, omissions);
+  const files = exportFiles(context, profile, settled, Buffer.from(JSON.stringify(contents)), omissions);
+  const known = knownSecrets([...present, ...signIn]);
+  const suspects = new Map(contents.map((entry) => [entry, suspectsIn(profile, entry, known)]));
+  await settled.settle([...[...suspects.values()].flat(), ...files.flatMap((file) => suspectsInFile(file, known))]);
+
+  // Of Claude's own files, only the entries that hold a suspect are excluded.
+  const isExcluded = (entry: Entry): boolean =>
+    suspects.get(entry)!.length > 0 && settled.verdictOn(fileOfKind(entry)) === 'exclude';
+  const [going, staying] = [contents.filter((entry) => !isExcluded(entry)), contents.filter(isExcluded)];
+  omissions.leftOut.push(...staying.map((entry) => `${fileOfKind(entry)}: ${entry.name}`));
+  const outputs = files.filter(({ entry }) => settled.verdictOn(entry) !== 'exclude' || !omissions.leftOut.push(entry));
+
+  const translate = fromProfile(context.home, profile.dir);
+  const { servers, ...installs } = manifestParts(going);
+  const settings = translate.settings(changeParts({}, [], ofKind('setting', going)));
+  const manifest = formatManifest({
+    ...installs,
+    description: earlier.description,
+    servers: mapValues(servers, translate.server),
+    variables: unique([...variablesIn(servers), ...variables]).filter((variable) => variable !== 'HOME'),
+    export: settled.answers(outputs.flatMap(({ entry, held }) => (held ? [entry] : []))),
+  });
+  if (!isEmpty(settings)) outputs.unshift({ entry: SETTINGS, bytes: Buffer.from(formatJson(settings)) });
+  const backup = writeTemplate(context, dir, manifest, outputs);
+  return {
+    dir,
+    files: outputs.length,
+    plugins: Object.keys(installs.plugins).length,
+    servers: Object.keys(servers).length,
+    variables: serverSecrets.map(({ variable, where }) => ({ variable, where })),
+    leftOut: unique(omissions.leftOut),
+    cannotTravel: unique(omissions.cannotTravel),
+    backup,
+  };
+}

@@ -1,0 +1,70 @@
+import type { Outcome } from '../contents/change.js';
+import { beginCommand, type CommandOptions } from '../contents/command.js';
+import { type JournalRecord, type Recorded, recordedCommands } from '../contents/journal.js';
+import { showChange, type ShownChange } from '../contents/shown.js';
+import { inOrder } from '../contents/steps.js';
+import { type Left, planUndo, takeBack } from '../contents/undo.js';
+import { type Profile, profileId, profileWithId, requireDirectory, requireProfile } from '../profile/profile.js';
+import { storePath } from '../profile/store.js';
+import type { Context } from '../system/context.js';
+import { listNames } from '../system/files.js';
+
+export interface RecordedCommand {
+  command: string;
+  at: string;
+  state: JournalRecord['state'];
+  profiles: { profile: string; changes: ShownChange[] }[];
+}
+
+export interface Undone {
+  /** Null if there is nothing to undo. */
+  command: string | null;
+  at?: string;
+  profiles: { profile: string; changes: ShownChange[]; left: Left[]; failed: Outcome['failed'] }[];
+}
+
+export interface UndoOptions extends CommandOptions {
+  /** Only what was done in this profile. */
+  name?: string;
+  /** Given the plan, if that changes anything. Throws unless the user agrees. */
+  ask?: (plan: Undone) => Promise<void>;
+}
+
+function commandsOf(context: Context, name: string | undefined): Generator<Recorded[]> {
+  const { store } = context;
+  const named = name === undefined ? undefined : requireProfile(context, name);
+  const ids = named ? [profileId(named)] : listNames(storePath(store, 'backups'));
+  const profileOf = (id: string): Profile | undefined => named ?? profileWithId(context, id);
+  return recordedCommands(store, ids, profileOf);
+}
+
+export function listCommands(context: Context, name?: string): RecordedCommand[] {
+  return Array.from(commandsOf(context, name), (records) => {
+    const { command, at, state } = (records.find(({ record }) => record.state !== 'undone') ?? records[0]!).record;
+    const profiles = records.map(({ profile, record }) => ({
+      profile: profile.name,
+      changes: inOrder(record.changes).map((change) => showChange(change)),
+    }));
+    return { command, at, state, profiles: profiles.sort((a, b) => a.profile.localeCompare(b.profile)) };
+  });
+}
+
+function lastCommand(context: Context, name: string | undefined): Recorded[] {
+  for (const records of commandsOf(context, name)) {
+    const standing = records.filter(({ record }) => record.state !== 'undone');
+    if (standing.length > 0) return standing.sort((a, b) => a.profile.name.localeCompare(b.profile.name));
+  }
+  return [];
+}
+
+export async function undo(context: Context, { name, ask, ...options }: UndoOptions = {}): Promise<Undone> {
+  const records = lastCommand(context, name);
+  if (!records[0]) return { command: null, profiles: [] };
+  const { command, at } = records[0].record;
+  const planned = records.map(({ profile, record }) => {
+    const { changes, left } = planUndo(context, requireDirectory(profile), record);
+    return { profile: profile.name, changes: inOrder(changes).map((change) => showChange(change)), left, failed: [] };
+  });
+  if (planned.some(({ changes }) => changes.length > 0)) await ask?.({ command, at, profiles: planned });
+  return { command, at, profiles: await takeBack(beginCommand(context, `undo ${command}`, options), records) };
+}

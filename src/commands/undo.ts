@@ -1,0 +1,69 @@
+import { Flags } from '@oclif/core';
+import { listCommands, undo, type Undone } from '../api/undo.js';
+import type { ShownChange } from '../contents/shown.js';
+import type { Left } from '../contents/undo.js';
+import { count } from '../system/text.js';
+import { timeAgo } from '../system/time.js';
+import { changeLine, problemsOf } from '../ui/changes.js';
+import { CcpCommand, optional, yesFlag } from '../ui/command.js';
+import { inform, type Line, styled } from '../ui/output.js';
+import { runTasks } from '../ui/progress.js';
+import { confirm } from '../ui/question.js';
+
+/** So that a template of thousands of files does not hide the rest. */
+const MOST_FILES = 20;
+
+function changeLines(changes: ShownChange[]): string[] {
+  const hidden = new Set(changes.filter(({ kind }) => kind === 'file').slice(MOST_FILES));
+  const lines = changes.filter((change) => !hidden.has(change)).map(changeLine);
+  return hidden.size > 0 ? [...lines, `and ${count(hidden.size, 'more file')}`] : lines;
+}
+
+function profileLines(profiles: { profile: string; changes: ShownChange[]; left?: Left[] }[]): Line[] {
+  return profiles.flatMap(({ profile, changes, left = [] }) =>
+    [
+      ...changeLines(changes),
+      ...left.map(({ kind, name, why }) => styled('yellow', `left ${kind} ${name}: ${why}`)),
+    ].map((line) => ['  ', styled('bold', profile), ': ', line]),
+  );
+}
+
+export default class Undo extends CcpCommand {
+  static override summary = 'Take back the last command that changed profiles';
+  static override description =
+    'It works offline, and again goes further back. An entry that has changed since is left as it is. For a removed profile, see ccp restore.';
+  static override examples = ['ccp undo', 'ccp undo work --yes', 'ccp undo --list'];
+  static override args = { name: optional('Only in this profile') };
+  static override flags = {
+    list: Flags.boolean({ summary: 'Show what each command did, newest first' }),
+    yes: yesFlag,
+  };
+
+  async run(): Promise<void> {
+    const { args, flags } = await this.parse(Undo);
+    if (flags.list) return this.list(args.name);
+    const ask = async ({ command, at, profiles }: Undone): Promise<void> => {
+      if (!flags.yes) inform([`To take back "${command}" (${timeAgo(at!)}):`, ...profileLines(profiles)]);
+      await confirm('Undo it?', flags.yes);
+    };
+    const undone = await undo(this.context, { name: args.name, ask, runTasks });
+    const problems = undone.profiles.flatMap((outcome) =>
+      problemsOf(outcome).map((problem) => ({ ...problem, message: `${outcome.profile}: ${problem.message}` })),
+    );
+    const title = `${problems.length > 0 ? 'Partly took' : 'Took'} back "${undone.command}".`;
+    this.report(
+      undone,
+      undone.command ? [title, ...profileLines(undone.profiles)] : ['There is nothing to undo.'],
+      problems,
+    );
+  }
+
+  private list(name: string | undefined): void {
+    const commands = listCommands(this.context, name);
+    const lines = commands.flatMap(({ command, at, state, profiles }) => [
+      [command, styled('dim', `  ${timeAgo(at)}${state === 'done' ? '' : `, ${state}`}`)],
+      ...profileLines(profiles),
+    ]);
+    this.report(commands, lines.length > 0 ? lines : ['No command has changed a profile yet.']);
+  }
+}

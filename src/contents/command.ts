@@ -1,0 +1,42 @@
+// One run of a command that changes profiles. `undo` takes back all that it did together.
+import { randomBytes } from 'node:crypto';
+import pMap from 'p-map';
+import type { Context } from '../system/context.js';
+import type { Contents } from './entry.js';
+import { Recording } from './recording.js';
+
+export interface Task {
+  title: string;
+  /** Resolves to whether it went well. */
+  run: () => Promise<boolean>;
+}
+
+/** Runs each list's tasks in order, and several lists at once. A caller brings its own in order to show progress. */
+export type RunTasks = (lists: { title: string; tasks: Task[] }[], concurrency: number) => Promise<void>;
+
+const runQuietly: RunTasks = async (lists, concurrency) => {
+  await pMap(lists, ({ tasks }) => pMap(tasks, ({ run }) => run(), { concurrency: 1 }), { concurrency });
+};
+
+export interface CommandOptions {
+  runTasks?: RunTasks;
+}
+
+export interface Command {
+  context: Context;
+  id: string;
+  /** As `undo` names it: without the profiles, and without any value. */
+  words: string;
+  runTasks: RunTasks;
+  /** False for a profile that is still being made, which is whole or absent as it is. */
+  isRecorded: boolean;
+  /** For `undo`: the backup to take each profile's old values from, by its directory. */
+  undoes?: Map<string, string>;
+  /** How entries were before Claude's own sign-in changed them, by the profile's directory. */
+  earlier?: Map<string, Contents>;
+  recordings: Map<string, Recording>;
+}
+
+export function beginCommand(context: Context, words: string, { runTasks = runQuietly }: CommandOptions = {}): Command {
+  return { context, id: randomBytes(4).toString('hex'), words, runTasks, isRecorded: true, recordings: new Map() };
+}

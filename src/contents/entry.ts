@@ -1,0 +1,46 @@
+// The words that the manual uses for what a profile holds.
+import { canonical } from '../system/json.js';
+
+/** The first five are contents. A sign-in and a link are not, but change in the same way. */
+export type KindName = 'setting' | 'file' | 'marketplace' | 'plugin' | 'server' | 'sign-in' | 'link';
+
+export interface EntryName {
+  kind: KindName;
+  name: string;
+  /** One of several of that name, known by its value: a permission rule, a hook or the like. */
+  isMember?: boolean;
+}
+
+export interface Entry<Value = unknown> extends EntryName {
+  value: Value;
+}
+
+export type Contents = Entry[];
+
+/** Without `before` an entry is added, and without `after` it is removed. */
+export interface Change<Value = unknown> extends EntryName {
+  before?: Value;
+  after?: Value;
+  /** To be carried out even if both sides look the same, since only that tells what comes of it. */
+  task?: 'write' | 'update';
+}
+
+export function keyOf(entry: Entry | Change): string {
+  const value = 'value' in entry ? entry.value : entry.before === undefined ? entry.after : entry.before;
+  return `${entry.kind} ${entry.name}${entry.isMember ? ` ${canonical(value)}` : ''}`;
+}
+
+export function entriesOf<Value>(kind: KindName, values: Iterable<readonly [string, Value]>): Entry<Value>[] {
+  return Array.from(values, ([name, value]) => ({ kind, name, value }));
+}
+
+export function ofKind<Value>(kind: KindName, contents: Contents): Entry<Value>[] {
+  return contents.filter((entry) => entry.kind === kind) as Entry<Value>[];
+}
+
+/** The entries as they are on one side of some changes. */
+export function sideOf<Value>(changes: Change<Value>[], side: 'before' | 'after'): Entry<Value>[] {
+  return changes.flatMap(({ kind, name, isMember, [side]: value }) =>
+    value === undefined ? [] : [{ kind, name, isMember, value }],
+  );
+}

@@ -1,0 +1,19 @@
+import type { KindName } from '../entry.js';
+import type { Kind } from '../kind.js';
+import { fileKind } from './file.js';
+import { linkKind } from './link.js';
+import { marketplaceKind } from './marketplace.js';
+import { pluginKind } from './plugin.js';
+import { serverKind } from './server.js';
+import { settingKind } from './setting.js';
+import { signInKind } from './sign-in.js';
+
+export const KINDS: Record<KindName, Kind<unknown>> = {
+  link: linkKind,
+  file: fileKind,
+  'sign-in': signInKind,
+  setting: settingKind,
+  marketplace: marketplaceKind,
+  plugin: pluginKind,
+  server: serverKind,
+};
