@@ -45,4 +45,22 @@ export default [
   },
   { files: ['test/**/*.ts'], languageOptions: { parser: typescript.parser } },
   ...layerRules,
+  {
+    // A command parses and prints. Beside the API, it may take only types, and these few words for its help and output.
+    files: ['src/commands/*.ts'],
+    rules: {
+      '@typescript-eslint/no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            {
+              regex: '^\\.\\./(?!(api|ui|system)/)',
+              allowTypeImports: true,
+              allowImportNames: ['PARTS', 'isList', 'accountText', 'readServers'],
+            },
+          ],
+        },
+      ],
+    },
+  },
 ];

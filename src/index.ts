@@ -1,6 +1,6 @@
 // ccp as a library, on the same functions as the commands. Failures are errors with a `code` and often a `hint`.
 import { findClaude } from './claude/binary.js';
-import { listProfiles as summarizeProfiles } from './inspect/list.js';
+import { listProfiles as summarizeProfiles } from './api/list.js';
 import type { ProfileSummary } from './inspect/summary.js';
 import { carriedOver } from './launch/additions.js';
 import { allowedSources, claudeInvocation, otherInvocation } from './launch/invocation.js';
@@ -61,20 +61,9 @@ export function listProfiles(surroundings: Surroundings = {}): ProfileSummary[] 
   return summarizeProfiles(createContext(surroundings)).profiles;
 }
 
-export async function createProfile(
-  name: string,
-  { cwd, env, share = [], template, ...options }: CreateOptions = {},
-): Promise<Profile> {
-  const context = createContext({ cwd, env });
-  const [create, { parseParts }] = await Promise.all([import('./lifecycle/create.js'), import('./lifecycle/parts.js')]);
-  const loaded =
-    template === undefined ? undefined : (await import('./template/template.js')).loadTemplate(context, template);
-  const { profile } = await create.createProfile(context, name, {
-    ...options,
-    share: parseParts(share),
-    template: loaded,
-  });
-  return { name: profile.name, dir: profile.dir };
+export async function createProfile(name: string, { cwd, env, ...options }: CreateOptions = {}): Promise<Profile> {
+  const created = await (await import('./api/create.js')).createProfile(createContext({ cwd, env }), name, options);
+  return { name: created.name, dir: created.dir };
 }
 
 /** The whole environment for a child process. Rejects where `ccp exec` would refuse a program with no terminal. */

@@ -19,7 +19,7 @@ import { findProfile, type Profile, requireProfile } from '../profile/profile.js
 import { accountOf, readSignIn, signInAt } from '../profile/sign-in.js';
 import type { Context } from '../system/context.js';
 import { decode, isDirectory } from '../system/files.js';
-import { canonical, isObject, merge, tryParse } from '../system/json.js';
+import { canonical, isObject, merge, parseShallow } from '../system/json.js';
 import { absolutePath } from '../system/paths.js';
 import { unique } from '../system/text.js';
 import { compareWithTemplate, templateFiles, templateSetUp } from '../template/contents.js';
@@ -71,7 +71,7 @@ function signInDifferences(a: SignIn, b: SignIn, view: View): Difference[] {
 function withSpareSettings(home: string, view: View): View {
   return (entry) => {
     const { mode, bytes } = entry.value as FileValue;
-    const spare = entry.kind === 'file' && isSpareSettings(entry.name) && tryParse(decode(bytes!()));
+    const spare = entry.kind === 'file' && isSpareSettings(entry.name) && parseShallow(decode(bytes!()), entry.name);
     if (!isObject(spare)) return view(entry);
     const parts = settingEntries(withoutSignIn(withoutOwnSettings(spare, home))).map((part) => canonical(view(part)));
     return { ...entry, value: fileValue(mode, () => Buffer.from(unique(parts).sort().join())) };

@@ -2,6 +2,7 @@
 import { requireClaude } from '../claude/binary.js';
 import { catalogue } from '../claude/plugin-contents.js';
 import {
+  hasFiles,
   isOnlyDependency,
   type MarketplaceState,
   type PluginState,
@@ -76,8 +77,7 @@ export function addMarketplace(
     (present) => {
       const [name = UNNAMED, known] =
         [...present].find(([, other]) => sourceKey(other.source) === sourceKey(source)) ?? [];
-      const isWhole =
-        known && withoutUrlSecrets(source) === source && stat(String(known.installed?.row.installLocation));
+      const isWhole = hasFiles(known) && withoutUrlSecrets(source) === source;
       return [isWhole ? { name, after: known } : { name: UNNAMED, after: { source } }];
     },
   );

@@ -35,7 +35,10 @@ const BY_NAME = new Map(NAMED.flatMap(([kind, names]) => names.map((name) => [na
 
 const BY_PATTERN: [EntryKind, RegExp][] = [
   ['login', /(^|\/)\.(credentials|claude\.json)[^/]*$|^(\.config|credentials)\.json|^channels\/[^/]+\/\.env$/],
-  ['staging leftovers', /^plugins\/((cache|marketplaces)\/)?temp_[^/]*$|^(plugins\/)?[^/]+\.tmp\.[\da-f.]+$/],
+  [
+    'staging leftovers',
+    /^plugins\/((cache|marketplaces)\/)?temp_[^/]*$|^(plugins\/)?[^/]+\.tmp\.[\da-f.]+$|\.tmp\.\d+\.\d{13}$/,
+  ],
   ['runtime files', /^daemon(?!.*\.(sh|py|[cm]?js|md)$)[^/]*$|^(plugins\/)?[^/]+\.jsonl?\.lock$/],
   ['runtime files', /^plugins\/cache\/[^/]+\/[^/]+\/[^/]+\/\.(in_use|orphaned_at)$/],
   ['organization policy', /^(remote-settings|policy-limits)\.json/],

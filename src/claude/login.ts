@@ -25,7 +25,9 @@ export interface LoginPlace extends ConfigDir {
   consoleDir: string;
 }
 
-export const LOGIN_STATE_KEYS = ['oauthAccount', 'primaryApiKey'];
+/** The key of `.claude.json` that shows whose the login is. */
+export const SHOWN_ACCOUNT = 'oauthAccount';
+export const LOGIN_STATE_KEYS = [SHOWN_ACCOUNT, 'primaryApiKey'];
 
 function readSecretStore(dir: string): JsonObject {
   return peekJson(path.join(dir, CREDENTIALS));

@@ -7,6 +7,7 @@ import { asArray, asObject, asString, isObject, type JsonObject } from '../syste
 import { ancestors, isWithin } from '../system/paths.js';
 import { unique } from '../system/text.js';
 import { isLocal, type Marketplace, readInstalls, readMarketplaces, splitId } from './plugins.js';
+import { commandsIn } from './texts.js';
 
 export interface Plugin {
   id: string;
@@ -18,6 +19,7 @@ export interface Plugin {
   servers: JsonObject;
   /** It has hooks that can stop a tool call. */
   guardsTools: boolean;
+  hookCommands: string[];
   hasSecretOptions: boolean;
 }
 
@@ -46,6 +48,7 @@ function readPlugin(id: string, dir: string, entry: JsonObject, onByDefault: boo
     const needed = typeof dependency === 'string' ? splitId(dependency) : asObject(dependency);
     return `${String(needed.name)}@${asString(needed.marketplace) ?? marketplace}`;
   });
+  const hooks = declared('hooks', 'hooks/hooks.json');
   const prefix = `plugin:${asString(manifest.name) ?? name}:`;
   return {
     id,
@@ -55,7 +58,8 @@ function readPlugin(id: string, dir: string, entry: JsonObject, onByDefault: boo
     servers: Object.fromEntries(
       Object.entries(declared('mcpServers', '.mcp.json')).map(([server, config]) => [prefix + server, config]),
     ),
-    guardsTools: Object.keys(declared('hooks', 'hooks/hooks.json')).some((event) => /Tool|Permission/.test(event)),
+    guardsTools: Object.keys(hooks).some((event) => /Tool|Permission/.test(event)),
+    hookCommands: commandsIn({ hooks }).map(({ command }) => command),
     hasSecretOptions: Object.values(asObject(manifest.userConfig)).some((option) => asObject(option).sensitive),
   };
 }

@@ -1,16 +1,24 @@
 // All that a config directory's files say about one plugin or marketplace. Writing that back needs no network.
 import path from 'node:path';
-import { isDirectory, peekJson } from '../system/files.js';
+import { isDirectory, peekJson, stat } from '../system/files.js';
 import { headCommit } from '../system/git.js';
 import { asArray, asObject, asString, canonical, type JsonObject, valueAt, withValueAt } from '../system/json.js';
-import { withSlashes } from '../system/paths.js';
 import { fingerprint } from '../system/text.js';
 import { withoutUrlSecrets } from '../system/urls.js';
 import { removeTree } from '../system/write.js';
 import { editJson, editSecretStore } from './edit.js';
 import { CREDENTIALS, INSTALLED_PLUGINS, KNOWN_MARKETPLACES, PLUGIN_CACHE, SETTINGS } from './layout.js';
 import { catalogue } from './plugin-contents.js';
-import { isLocal, type Marketplace, readMarketplaces, readRegistry, sourceText, userInstalls } from './plugins.js';
+import {
+  isLocal,
+  mapRegistryPaths,
+  type Marketplace,
+  readMarketplaces,
+  readRegistry,
+  registeredEntry,
+  sourceText,
+  userInstalls,
+} from './plugins.js';
 import { RETIRED_MARK } from './sessions.js';
 import { readSettings } from './settings-file.js';
 
@@ -70,12 +78,24 @@ export function marketplaceStates(dir: string): [name: string, state: Marketplac
   });
 }
 
-/** The entry of the config directory that holds its files, unless they lie elsewhere. */
-export function folderOf(dir: string, state: PluginState | MarketplaceState | undefined): string | undefined {
-  const { installPath, installLocation } = state?.installed?.row ?? {};
-  const file = asString(installPath ?? installLocation);
-  const entry = file && withSlashes(path.relative(dir, file));
-  return entry && /^plugins\/(cache|marketplaces)\/./.test(entry) ? entry : undefined;
+type State = PluginState | MarketplaceState | undefined;
+
+const locationOf = (state: State): string | undefined =>
+  asString(state?.installed?.row.installPath ?? state?.installed?.row.installLocation);
+
+export function hasFiles(state: State): boolean {
+  return stat(locationOf(state) ?? '') !== undefined;
+}
+
+/** The entry of a config directory that holds its files, unless they lie elsewhere. */
+export function folderOf(state: State): string | undefined {
+  return registeredEntry(locationOf(state) ?? '');
+}
+
+/** The same with its files in `dir`, which may have moved since. */
+export function placedIn<One extends PluginState | MarketplaceState>(dir: string, state: One): One {
+  const move = (file: string): string => (registeredEntry(file) ? path.join(dir, registeredEntry(file)!) : file);
+  return { ...state, installed: { ...state.installed, row: mapRegistryPaths(state.installed?.row, move) } };
 }
 
 export function isOnlyDependency({ installed }: PluginState): boolean {

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { failure } from '../system/failure.js';
 import { readText, stat } from '../system/files.js';
-import { asArray, asObject, asString, isObject, type JsonObject, mapValues, tryParse } from '../system/json.js';
+import { asArray, asObject, asString, isObject, type JsonObject, mapValues, parseShallow } from '../system/json.js';
 import { withSlashes } from '../system/paths.js';
 import { INSTALLED_PLUGINS, KNOWN_MARKETPLACES } from './layout.js';
 import type { Settings } from './settings.js';
@@ -38,7 +38,7 @@ function damaged(file: string): Error {
 export function readRegistry(dir: string, registry: string): JsonObject | undefined {
   const file = path.join(dir, registry);
   const text = readText(file);
-  const value = tryParse(text);
+  const value = parseShallow(text, file);
   if (text === undefined || isObject(value)) return value as JsonObject | undefined;
   throw damaged(file);
 }
@@ -100,9 +100,13 @@ export function needsInstall(id: string): boolean {
   return !['builtin', 'skills-dir', 'synced', 'inline'].includes(splitId(id).marketplace ?? '');
 }
 
+export function registeredEntry(registered: string): string | undefined {
+  return /.*\/(plugins\/(?:cache|marketplaces)\/.+)$/.exec(withSlashes(registered))?.[1];
+}
+
 /** The entry of `dir` that a registry's path stands for, even if the path leads to the directory that `dir` was copied from. */
 export function ownEntry(dir: string, registered: string): string | undefined {
-  const entry = /.*\/(plugins\/(?:cache|marketplaces)\/.+)$/.exec(withSlashes(registered))?.[1];
+  const entry = registeredEntry(registered);
   return entry && stat(path.join(dir, entry)) ? entry : undefined;
 }
 

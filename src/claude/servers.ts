@@ -10,6 +10,7 @@ export type Server = JsonObject;
 export type Servers = Record<string, Server>;
 
 export const SERVER_NAME = /^[A-Za-z0-9_-]+$/;
+export const SERVERS_KEY = 'mcpServers';
 export const PROJECT_SERVERS = '.mcp.json';
 
 export function serversOf(holder: unknown): Servers {

@@ -1,26 +1,50 @@
 // Whether Claude runs in a directory, and when it last did.
 import fs from 'node:fs';
 import path from 'node:path';
-import { listNames, peekJson, stat } from '../system/files.js';
+import { listNames, peekJson, readText, stat } from '../system/files.js';
 import { asString } from '../system/json.js';
-import { isAlive } from '../system/processes.js';
+import { isAlive, thisProcess } from '../system/processes.js';
 import { ageOf, DAY } from '../system/time.js';
 
+interface Marker {
+  file: string;
+  pid: number;
+  /** It is another container's or another host's, so there is no telling whether its process is there. */
+  isUnseen: boolean;
+  isAlive: boolean;
+}
+
+function isOtherDomain(pidDomain: string): boolean {
+  const [, machine, namespace] = /^linux:(.*):pid:\[(\d+)\]$/.exec(pidDomain) ?? [];
+  if (namespace === undefined) return process.platform === 'linux' && /^(darwin|win32)/.test(pidDomain);
+  return namespace !== thisProcess().namespace || machine !== (readText('/etc/machine-id')?.trim() ?? '');
+}
+
 /** These markers outlive `kill -9`, so each is checked against its process. */
-function livePids(markers: string): number[] {
-  return listNames(markers).flatMap((name) => {
+function markersIn(folder: string): Marker[] {
+  return listNames(folder).flatMap((name) => {
     if (!/^\d+(\.json)?$/.test(name)) return [];
-    const file = path.join(markers, name);
+    const [file, pid] = [path.join(folder, name), parseInt(name)];
     const { procStart, pidDomain } = peekJson(file);
-    const pid = parseInt(name);
+    const isUnseen = isOtherDomain(asString(pidDomain) ?? '');
     // Outside Linux procStart is a date, which ccp has nothing to compare with.
-    const mark = { pid, start: asString(procStart), namespace: /pid:\[(\d+)\]/.exec(asString(pidDomain) ?? '')?.[1] };
-    return isAlive(mark, ageOf(stat(file)?.mtimeMs ?? 0) < DAY) ? [pid] : [];
+    const isThere = isUnseen
+      ? ageOf(stat(file)?.mtimeMs ?? 0) < DAY
+      : isAlive({ pid, start: asString(procStart) }, false);
+    return [{ file, pid, isUnseen, isAlive: isThere }];
   });
 }
 
+const livePids = (folder: string): number[] =>
+  markersIn(folder).flatMap((marker) => (marker.isAlive ? [marker.pid] : []));
+
 export function runningPids(dir: string): number[] {
   return livePids(path.join(dir, 'sessions'));
+}
+
+/** The marker of a Claude elsewhere. One that is idle does not touch it, so for a deletion its age says nothing. */
+export function unseenSession(dir: string): string | undefined {
+  return markersIn(path.join(dir, 'sessions')).find(({ isUnseen }) => isUnseen)?.file;
 }
 
 export function isVersionInUse(versionDir: string): boolean {

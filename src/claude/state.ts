@@ -3,16 +3,16 @@ import path from 'node:path';
 import { failure } from '../system/failure.js';
 import { decode, KIB, MIB, readBytes, readEnds, stat } from '../system/files.js';
 import { checkoutRoot, repositoryRoot } from '../system/git.js';
-import { asObject, isObject, type JsonObject, pick, tryParse } from '../system/json.js';
+import { asObject, isObject, type JsonObject, parseShallow, pick } from '../system/json.js';
 import { ancestors, isWithin, withSlashes } from '../system/paths.js';
-import { type ConfigDir, stateFile } from './layout.js';
+import { type ConfigDir, STATE, stateFile } from './layout.js';
 
 const LIMIT = 256 * MIB;
 
 export const ONBOARDING_KEYS = ['hasCompletedOnboarding', 'lastOnboardingVersion', 'theme'];
 
 function parse(bytes: Buffer, config: ConfigDir): JsonObject {
-  const state = tryParse(decode(bytes));
+  const state = parseShallow(decode(bytes), stateFile(config));
   if (isObject(state)) return state;
   throw failure(
     'damaged_state',
@@ -39,7 +39,7 @@ function cutOut(pieces: Buffer[], keys: string[]): unknown {
       return start >= 0 && bytes === last ? [bytes.toString('utf8', start, end)] : [];
     }),
   );
-  return tryParse(`{${members.join(',')}}`);
+  return parseShallow(`{${members.join(',')}}`, STATE);
 }
 
 /** Some top-level keys, without parsing the megabytes around them. */

@@ -99,3 +99,15 @@ export function runsCodeItself(entry: string, read: () => string): boolean {
     return /^["']?(hooks|mcpServers|permissionMode|allowed-tools)["']?\s*:|!`|```!/m.test(read());
   return /(^|\/)(hooks|\.mcp|\.lsp|plugin)\.json$|\.(sh|py|[cm]?[jt]s|rb|ps1)$/.test(entry);
 }
+
+/** Instructions, in which `@path` brings in another file. */
+export function mayImport(entry: string): boolean {
+  return /^(CLAUDE|rules\/.*)\.md$/.test(entry);
+}
+
+/** Passes each relative import through `replace`. Claude finds one beside the real file, not beside a link to it. */
+export function replaceImports(text: string, replace: (relative: string) => string | undefined): string {
+  return text.replace(/(?<=(?:^|\s)@)(?![~/])(?:[^\s\\#]|\\ )*[^\s\\#.,;:!?)]/g, (typed) => {
+    return replace(typed.replaceAll('\\ ', ' '))?.replaceAll(' ', '\\ ') ?? typed;
+  });
+}

@@ -13,6 +13,16 @@ export const CONSOLE_DIR = 'ANTHROPIC_CONFIG_DIR';
 
 export const BASE_URL = 'ANTHROPIC_BASE_URL';
 
+export const PLUGIN_ROOT = 'CLAUDE_PLUGIN_ROOT';
+
+/** Names that begin like Claude's own variables. */
+export const OWN_PREFIX = /^(ANTHROPIC|CLAUDE)_/;
+
+/** A launch or Claude itself gives these a value. */
+export function isSetForServers(name: string): boolean {
+  return [CONFIG_DIR, 'CLAUDE_PROJECT_DIR', 'CCP_PROFILE'].includes(name);
+}
+
 export type Variables = Record<string, unknown>;
 
 export function isStorageVariable(name: string): boolean {

@@ -1,7 +1,7 @@
 // Fills a new directory so that it behaves like its source, offline and after the source is gone. The source is only read.
 import path from 'node:path';
 import { isMadeAgain, isMemory, isPluginEntry, isSpareSettings, kindOf } from '../claude/entries.js';
-import { type ConfigDir, SETTINGS, settingsFile, STATE } from '../claude/layout.js';
+import { type ConfigDir, SETTINGS, settingsFile, STATE, stateFile } from '../claude/layout.js';
 import { secretHolders } from '../claude/login.js';
 import { availablePlugins } from '../claude/plugin-contents.js';
 import { mapRegistryPaths, ownEntry, readRegistry, REGISTRIES, userInstalls } from '../claude/plugins.js';
@@ -14,6 +14,7 @@ import { copyState } from '../claude/state-copy.js';
 import { isRestriction, rewriteServer, rewriteSettings } from '../claude/texts.js';
 import { isDeadVersion, TAKEN_APART, walkConfiguration } from '../contents/configuration.js';
 import { copyItems, rewriteBytes } from '../contents/copy.js';
+import { pinImports } from '../contents/imports.js';
 import { settingEntries, settingKind } from '../contents/kinds/setting.js';
 import { cluesTo, mentionFinder, rebaser } from '../contents/references.js';
 import { isSecretFile, isStoredSession, secretsInFile } from '../contents/secrets/files.js';
@@ -21,7 +22,7 @@ import { type ServerSecret, withoutServerSecrets } from '../contents/secrets/ser
 import { secretsInValue } from '../contents/secrets/values.js';
 import { entryPrefixes, isThirdParty, type Item, type Oddity } from '../contents/tree.js';
 import { decode, KIB } from '../system/files.js';
-import { formatJson, isEmpty, isObject, type JsonObject, leaves, merge, tryParse } from '../system/json.js';
+import { formatJson, isEmpty, isObject, type JsonObject, leaves, merge, parseShallow } from '../system/json.js';
 import { isWithin } from '../system/paths.js';
 import { unique } from '../system/text.js';
 import { writeJson } from '../system/write.js';
@@ -75,7 +76,8 @@ class Clone {
     this.rebase = rebaser({ ...move, stays: (entry) => !entry || entryPrefixes(entry).some(isGone) });
     this.rebaseAll = rebaser(move);
     this.clues = cluesTo(source.dir);
-    this.mentionsSource = mentionFinder(options.home, source.dir);
+    const finders = [source.dir, stateFile(source)].map((place) => mentionFinder(options.home, place));
+    this.mentionsSource = (text: string): boolean => finders.some((mentions) => mentions(text));
   }
 
   async run(): Promise<CloneReport> {
@@ -97,7 +99,7 @@ class Clone {
     });
     const keepsTime = options.history ? isHistory : undefined;
     const { files, omitted } = await copyItems(items, dir, {
-      editorFor: (entry) => this.editorFor(entry),
+      editorFor: (entry, file) => this.editorFor(entry, file),
       keepsTime,
       signal: options.signal,
     });
@@ -183,12 +185,13 @@ class Clone {
     }
   }
 
-  private editorFor(entry: string): ((bytes: Buffer) => Buffer) | undefined {
+  private editorFor(entry: string, file: string): ((bytes: Buffer) => Buffer) | undefined {
     if (isPluginEntry(entry) || isThirdParty(entry) || (this.options.history && isHistory(entry) && !isMemory(entry)))
       return undefined;
     if (isSecretFile(entry)) this.secrets.push(entry);
-    return (bytes) => {
-      const spare = isSpareSettings(entry) ? tryParse(decode(bytes)) : undefined;
+    return (original) => {
+      const bytes = pinImports(this.source.dir, { entry, file }, original);
+      const spare = isSpareSettings(entry) ? parseShallow(decode(bytes), path.join(this.source.dir, entry)) : undefined;
       if (isObject(spare)) return Buffer.from(formatJson(this.copySettings(entry, spare)));
       this.noteSecrets(entry, bytes);
       if (!this.clues.some((clue) => bytes.includes(clue))) return bytes;

@@ -1,4 +1,4 @@
-import { adopt } from '../lifecycle/adopt.js';
+import { adopt } from '../api/adopt.js';
 import { withTilde } from '../system/paths.js';
 import { CcpCommand, required } from '../ui/command.js';
 

@@ -1,6 +1,5 @@
 import { Flags } from '@oclif/core';
-import { createProfile } from '../lifecycle/create.js';
-import { parseParts } from '../lifecycle/parts.js';
+import { createProfile } from '../api/create.js';
 import { CcpCommand, required, yesFlag } from '../ui/command.js';
 import { createReport } from '../ui/create-report.js';
 import { runTasks } from '../ui/progress.js';
@@ -31,22 +30,14 @@ export default class Create extends CcpCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Create);
-    const share = parseParts(flags.share ?? []);
-    const template =
-      flags.template === undefined
-        ? undefined
-        : await (await import('../ui/consent.js')).approvedTemplate(this.context, flags.template, flags.yes);
     const created = await createProfile(this.context, args.name, {
       from: flags.from,
       history: flags.history,
-      share,
-      template,
+      share: flags.share,
+      template: flags.template,
+      consent: async (template) => (await import('../ui/consent.js')).consentTo(template, flags.yes),
       runTasks,
     });
-    const {
-      profile: { name, dir, record },
-      ...details
-    } = created;
-    this.report({ name, dir, signIn: record.signIn, ...details }, createReport(this.context, created));
+    this.report(created, createReport(this.context, created));
   }
 }

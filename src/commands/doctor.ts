@@ -1,9 +1,6 @@
 import { Flags } from '@oclif/core';
-import { examine } from '../doctor/examine.js';
+import { doctor } from '../api/doctor.js';
 import type { Finding } from '../doctor/finding.js';
-import { mendAll } from '../doctor/mend.js';
-import { adoptable } from '../lifecycle/adopt.js';
-import { requireProfile } from '../profile/profile.js';
 import { withTilde } from '../system/paths.js';
 import { CcpCommand, optional } from '../ui/command.js';
 import { table } from '../ui/layout.js';
@@ -21,26 +18,22 @@ export default class Doctor extends CcpCommand {
   static override description = 'Exits 1 if there is a fault, and 0 if there are only warnings.';
   static override examples = ['ccp doctor', 'ccp doctor work --fix'];
   static override args = { name: optional('The profile; all of them if left out') };
-  static override flags = { fix: Flags.boolean({ summary: 'Mend what is safe to mend, keeping a backup' }) };
+  static override flags = { fix: Flags.boolean({ summary: 'Mend what is safe to mend, which ccp undo takes back' }) };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Doctor);
     const { context } = this;
-    const name = args.name === undefined ? undefined : requireProfile(context, args.name).name;
-    const result = flags.fix
-      ? await mendAll(context, name)
-      : { fixed: [], findings: await examine(context, name), backups: [] };
-    const { fixed, findings, backups } = result;
-    const found = name === undefined ? adoptable(context) : [];
+    const result = await doctor(context, args.name, flags);
+    const { fixed, findings, backups, adoptable } = result;
     if (findings.some(({ level }) => level === 'fault')) process.exitCode = 1;
-    this.report({ ...result, adoptable: found }, [
+    this.report(result, [
       ...table([
         ...fixed.map((finding) => [styled('green', 'mended'), styled('dim', `(was) ${subject(finding)}`)]),
         ...findings.flatMap(rowsOf),
       ]),
       ...backups.map((backup) => `Backup: ${withTilde(backup, context.home)}`),
       ...(findings.length === 0 ? ['All is well.'] : []),
-      ...found.map(
+      ...adoptable.map(
         (one) =>
           `To manage a directory that you made by hand: ccp adopt ${one.name} ${withTilde(one.dir, context.home)}`,
       ),

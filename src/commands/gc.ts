@@ -1,18 +1,21 @@
 import { Flags } from '@oclif/core';
 import prettyBytes from 'pretty-bytes';
-import { type Garbage, planGc } from '../gc/plan.js';
+import { reclaim, type Reclaimed } from '../api/gc.js';
 import { count } from '../system/text.js';
-import { parseAge } from '../system/time.js';
 import { CcpCommand, yesFlag } from '../ui/command.js';
 import { table } from '../ui/layout.js';
 import { inform, print } from '../ui/output.js';
 import { confirm } from '../ui/question.js';
 
-const totalOf = (garbage: Garbage[]): number => garbage.reduce((sum, { bytes }) => sum + bytes, 0);
-const summaryOf = (garbage: Garbage[]): object => ({
-  garbage: garbage.map(({ profile, action, what, bytes }) => ({ profile, action, what, bytes })),
-  bytes: totalOf(garbage),
-});
+function printPlan({ garbage, kept }: Reclaimed): void {
+  const rows = garbage.map(({ profile, what, bytes, action }) => [
+    profile,
+    what,
+    action === 'trash' ? '' : prettyBytes(bytes),
+  ]);
+  print(rows.length > 0 ? table(rows, ['PROFILE', 'WHAT', 'SIZE']) : []);
+  inform(kept);
+}
 
 export default class Gc extends CcpCommand {
   static override summary = 'Reclaim space';
@@ -28,31 +31,15 @@ export default class Gc extends CcpCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Gc);
-    const options = {
-      olderThan: parseAge(flags['older-than']),
-      unused: flags.unused === undefined ? undefined : parseAge(flags.unused),
-    };
-    const { garbage, kept } = planGc(this.context, options);
-    if (!this.wantsJson) {
-      const rows = garbage.map(({ profile, what, bytes, action }) => [
-        profile,
-        what,
-        action === 'trash' ? '' : prettyBytes(bytes),
-      ]);
-      print(rows.length > 0 ? table(rows, ['PROFILE', 'WHAT', 'SIZE']) : []);
-      inform(kept);
-    }
-    if (garbage.length === 0 || flags['dry-run']) {
-      return this.report({ ...summaryOf(garbage), kept }, [
-        garbage.length > 0 ? `This would free ${prettyBytes(totalOf(garbage))}.` : 'There is nothing to reclaim.',
-      ]);
-    }
-
-    const restorable = garbage.filter((item) => item.action === 'delete' && item.record.trashed.reason === 'removed');
-    if (restorable.length > 0)
-      await confirm(`Delete ${count(restorable.length, 'removed profile')} for good?`, flags.yes);
-    const { collect } = await import('../gc/collect.js');
-    const { done, problems } = await collect(this.context, garbage, options);
-    this.report({ ...summaryOf(done), kept, problems }, [`Freed ${prettyBytes(totalOf(done))}.`], problems);
+    const result = await reclaim(this.context, {
+      olderThan: flags['older-than'],
+      unused: flags.unused,
+      dryRun: flags['dry-run'],
+      onPlan: this.wantsJson ? undefined : printPlan,
+      ask: (restorable) => confirm(`Delete ${count(restorable, 'removed profile')} for good?`, flags.yes),
+    });
+    const { garbage, bytes, problems } = result;
+    const planned = garbage.length > 0 ? `This would free ${prettyBytes(bytes)}.` : 'There is nothing to reclaim.';
+    this.report(result, [problems ? `Freed ${prettyBytes(bytes)}.` : planned], problems);
   }
 }

@@ -1,8 +1,7 @@
 import { Flags } from '@oclif/core';
+import { listProfiles, listTrash } from '../api/list.js';
 import { accountText } from '../inspect/accounts.js';
-import { listProfiles } from '../inspect/list.js';
 import type { ProfileSummary } from '../inspect/summary.js';
-import { trashedRecords } from '../profile/store.js';
 import { timeAgo } from '../system/time.js';
 import { CcpCommand } from '../ui/command.js';
 import { problemLines } from '../ui/errors.js';
@@ -30,18 +29,17 @@ export default class List extends CcpCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(List);
-    if (flags.trash) return this.listTrash();
+    if (flags.trash) return this.reportTrash();
     const { profiles, problems } = listProfiles(this.context);
     this.report(profiles, table(profiles.map(row), ['  NAME', 'ACCOUNT', 'PLUGINS', 'MCP', 'LAST USE']));
     const damaged = profiles.flatMap(({ problem }) => (problem ? [{ code: 'damaged', message: problem }] : []));
     inform([...problems, ...damaged].flatMap((problem) => problemLines(problem)));
   }
 
-  private listTrash(): void {
-    const { records, damaged } = trashedRecords(this.context.store);
-    const trash = records.map(({ name, dir, trashed }) => ({ name, dir, state: trashed.reason, since: trashed.at }));
+  private reportTrash(): void {
+    const { trash, problems } = listTrash(this.context);
     const rows = trash.map(({ name, state, since }) => [name, state, timeAgo(since)]);
     this.report(trash, rows.length > 0 ? table(rows, ['NAME', 'STATE', 'SINCE']) : ['The trash is empty.']);
-    inform(damaged.flatMap((problem) => problemLines(problem)));
+    inform(problems.flatMap((problem) => problemLines(problem)));
   }
 }

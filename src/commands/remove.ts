@@ -1,14 +1,13 @@
 import { Flags } from '@oclif/core';
-import { recordsToRemove, remove } from '../lifecycle/trash.js';
-import type { ProfileRecord } from '../profile/record.js';
-import { readConfig } from '../profile/store.js';
+import { type Removed, removeProfiles } from '../api/remove.js';
 import { CcpCommand, several, yesFlag } from '../ui/command.js';
 import { say } from '../ui/output.js';
 import { confirm } from '../ui/question.js';
 
-const forgotten = ({ name, dir }: ProfileRecord): string => `Forgot ${name}. ${dir} stays as it is.`;
-const summaries = (records: ProfileRecord[], purged: boolean): object[] =>
-  records.map(({ name, dir }) => ({ name, dir, purged }));
+function describe({ name, dir, adopted, purged }: Removed): string {
+  if (adopted) return `Forgot ${name}. ${dir} stays.`;
+  return purged ? `Deleted ${name}.` : `Moved ${name} to the trash. To undo: ccp restore ${name}`;
+}
 
 export default class Remove extends CcpCommand {
   static override summary = 'Move profiles to the trash (alias: rm)';
@@ -22,31 +21,12 @@ export default class Remove extends CcpCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Remove);
-    const records = await (flags.purge ? this.purge(args.name, flags.yes) : this.trash(args.name));
-    const { global } = readConfig(this.context.store);
-    if (records.some(({ dir }) => dir === global?.dir))
+    const ask = (names: string[]): Promise<void> =>
+      confirm(`Delete ${names.join(', ')} for good, with all conversations?`, flags.yes);
+    const purged = flags.purge && (await (await import('../api/purge.js')).purgeProfiles(this.context, args.name, ask));
+    const removed = purged ? purged.deleted : await removeProfiles(this.context, args.name);
+    this.report(purged || removed, removed.map(describe), purged ? purged.problems : []);
+    if (removed.some(({ wasGlobal }) => wasGlobal))
       say({ text: 'that was the global choice. Choose another: ccp use NAME --global' });
-  }
-
-  private async trash(names: string[]): Promise<ProfileRecord[]> {
-    const records = await remove(this.context, () => recordsToRemove(this.context, names));
-    const lines = records.map((record) =>
-      record.adopted ? forgotten(record) : `Moved ${record.name} to the trash. To undo: ccp restore ${record.name}`,
-    );
-    this.report(summaries(records, false), lines);
-    return records;
-  }
-
-  private async purge(names: string[], yes: boolean): Promise<ProfileRecord[]> {
-    const { purge } = await import('../lifecycle/purge.js');
-    const ask = (doomed: string[]): Promise<void> =>
-      confirm(`Delete ${doomed.join(', ')} for good, with all conversations?`, yes);
-    const { deleted, problems } = await purge(this.context, names, ask);
-    this.report(
-      { deleted: summaries(deleted, true), problems },
-      deleted.map((record) => (record.adopted ? forgotten(record) : `Deleted ${record.name}.`)),
-      problems,
-    );
-    return deleted;
   }
 }

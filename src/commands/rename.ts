@@ -1,4 +1,4 @@
-import { rename } from '../lifecycle/rename.js';
+import { rename } from '../api/rename.js';
 import { CcpCommand, required } from '../ui/command.js';
 
 export default class Rename extends CcpCommand {

@@ -1,4 +1,4 @@
-import { restore } from '../lifecycle/trash.js';
+import { restoreProfile } from '../api/remove.js';
 import { CcpCommand, required } from '../ui/command.js';
 
 export default class Restore extends CcpCommand {
@@ -8,7 +8,7 @@ export default class Restore extends CcpCommand {
 
   async run(): Promise<void> {
     const { args } = await this.parse(Restore);
-    const { name, dir } = await restore(this.context, args.name);
+    const { name, dir } = await restoreProfile(this.context, args.name);
     this.report({ name, dir }, [`Restored ${name}.`]);
   }
 }

@@ -1,11 +1,7 @@
 import { Flags } from '@oclif/core';
-import { requireClaude } from '../claude/binary.js';
-import { resumeArguments } from '../claude/transcripts.js';
-import { copyConversation } from '../lifecycle/resume.js';
-import { requireProfile } from '../profile/profile.js';
-import { selectProfile } from '../profile/selection.js';
-import { launch } from './direct/launch.js';
+import { prepareResume } from '../api/resume.js';
 import { CcpCommand, optional } from '../ui/command.js';
+import { launch } from './direct/launch.js';
 
 export default class Resume extends CcpCommand {
   static override summary = 'Carry a conversation on in another profile';
@@ -27,12 +23,10 @@ export default class Resume extends CcpCommand {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Resume);
     const { context } = this;
-    requireClaude(context);
-    const { profile } = selectProfile(context, args.name);
-    const transcript = await copyConversation(context, requireProfile(context, flags.from), profile, flags.id);
+    const command = await prepareResume(context, args.name, flags.from, flags.id);
     await launch(context, {
       name: args.name,
-      command: ['claude', ...resumeArguments(transcript), ...(this.passedOn ?? [])],
+      command: [...command, ...(this.passedOn ?? [])],
       announce: args.name === undefined,
     });
   }

@@ -1,13 +1,15 @@
 import { Flags } from '@oclif/core';
-import { unsetHere, useGlobally, useHere } from '../lifecycle/use.js';
-import { type Profile, requireProfile } from '../profile/profile.js';
-import { explainSelection, selectProfile } from '../profile/selection.js';
-import { setUpLine } from '../shell/shells.js';
-import { shimComesFirst } from '../shell/shims.js';
-import { toProblem, usageFailure } from '../system/failure.js';
+import { chooseProfile, type Chosen } from '../api/use.js';
+import { usageFailure } from '../system/failure.js';
 import { withTilde } from '../system/paths.js';
 import { CcpCommand, optional } from '../ui/command.js';
 import { say } from '../ui/output.js';
+
+function describe({ name, global, file }: Omit<Chosen, 'notes'>, home: string): string {
+  if (global) return name ? `${name} applies wherever no .ccprofile does.` : 'There is no global choice now.';
+  if (!file) return 'There is no .ccprofile in this folder.';
+  return name ? `${withTilde(file, home)} now names ${name}.` : `Deleted ${withTilde(file, home)}.`;
+}
 
 export default class Use extends CcpCommand {
   static override summary = 'Choose the profile for this folder, or for everywhere';
@@ -22,38 +24,8 @@ export default class Use extends CcpCommand {
     const { args, flags } = await this.parse(Use);
     if (Boolean(flags.unset) === (args.name !== undefined))
       throw usageFailure('Give either a profile or --unset.', 'See: ccp use --help');
-    const { context } = this;
-    const profile = args.name === undefined ? undefined : requireProfile(context, args.name);
-    if (flags.global) {
-      await useGlobally(context, profile);
-      this.report({ name: profile?.name ?? null, global: true }, [
-        profile ? `${profile.name} applies wherever no .ccprofile does.` : 'There is no global choice now.',
-      ]);
-    } else {
-      const file = profile ? useHere(context, profile) : unsetHere(context);
-      const shown = file && withTilde(file, context.home);
-      const text = profile
-        ? `${shown} now names ${profile.name}.`
-        : shown
-          ? `Deleted ${shown}.`
-          : 'There is no .ccprofile in this folder.';
-      this.report({ name: profile?.name ?? null, file: file ?? null }, [text]);
-    }
-    if (!profile) return;
-    this.warnIfOverridden(profile);
-    if (!shimComesFirst(context))
-      say({ text: `for plain claude to follow, add to your rc file: ${setUpLine(context.env, context.platform)}` });
-  }
-
-  private warnIfOverridden(chosen: Profile): void {
-    try {
-      const selection = selectProfile(this.context);
-      if (selection.profile.dir !== chosen.dir)
-        say({
-          text: `here, ${selection.profile.name} still comes first (${explainSelection(selection, this.context.home)}).`,
-        });
-    } catch (error) {
-      say({ text: toProblem(error).message });
-    }
+    const { notes, ...chosen } = await chooseProfile(this.context, args.name, flags);
+    this.report(chosen, [describe(chosen, this.context.home)]);
+    for (const text of notes) say({ text });
   }
 }

@@ -6,6 +6,7 @@ import { ownEntry, readInstalls } from '../claude/plugins.js';
 import { memoryEntry } from '../claude/settings.js';
 import { isDirectory, listNames, peekJson } from '../system/files.js';
 import { isWithin, realPath } from '../system/paths.js';
+import { withImports } from './imports.js';
 import { type Item, type Walk, walkTree } from './tree.js';
 
 /** The reason given for entries that the caller deals with itself. */
@@ -43,11 +44,12 @@ export function* walkConfiguration(config: ConfigDir, { home, history, apart, ..
     listNames(path.join(dir, folder)).map((name) => path.posix.join(folder, name)),
   )) {
     const why = leftBehind(entry, false);
-    const real = why && realPath(path.join(dir, entry));
+    const real = why && why !== 'staging leftovers' && realPath(path.join(dir, entry));
     if (why && real && !isWithin(real, realPath(dir))) hidden.set(real, why);
   }
 
   const leave = (entry: string, isFolder: boolean): string | undefined =>
     leftBehind(entry, isFolder) ?? (entry === SETTINGS || apart?.(entry) ? TAKEN_APART : undefined);
-  yield* walkTree(dir, { ...walk, leave, hidden });
+  const items = walkTree(dir, { ...walk, leave, hidden });
+  yield* walk.only ? items : withImports(realPath(dir), items);
 }

@@ -25,7 +25,7 @@ export function rewriteBytes(entry: string, bytes: Buffer, rewrite: Rewrite): Bu
 
 export interface Copy {
   /** A change to make to a file's bytes on the way, if it is to be read at all. */
-  editorFor?: (entry: string) => ((bytes: Buffer) => Buffer) | undefined;
+  editorFor?: (entry: string, file: string) => ((bytes: Buffer) => Buffer) | undefined;
   keepsTime?: (entry: string) => boolean;
   signal?: AbortSignal;
 }
@@ -33,7 +33,7 @@ export interface Copy {
 function copyFile(from: string, to: string, entry: string, { editorFor, keepsTime }: Copy): void {
   const stats = fs.statSync(from);
   const mode = (stats.mode & 0o777) | 0o600;
-  const edit = stats.size <= LARGEST_TEXT ? editorFor?.(entry) : undefined;
+  const edit = stats.size <= LARGEST_TEXT ? editorFor?.(entry, from) : undefined;
   if (edit) {
     const fd = fs.openSync(to, 'wx', mode);
     try {

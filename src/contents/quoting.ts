@@ -20,6 +20,12 @@ function openShellQuote(line: string): Quote {
   return open.at(-1);
 }
 
+/** The quotes that take a line of shell from how it is quoted at its end to how another is. */
+export function requote(line: string, other: string): string {
+  const [open, wanted] = [openShellQuote(line), openShellQuote(other)];
+  return open === wanted ? '' : (open ?? '') + (wanted ?? '');
+}
+
 function inShell(file: string, quote: Quote): string {
   if (quote === "'") return file.replaceAll("'", "'\\''");
   if (quote === '"') return file.replace(/["$`\\]/g, '\\$&');

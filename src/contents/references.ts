@@ -4,7 +4,7 @@ import type { Rewrite, Syntax } from '../claude/texts.js';
 import { CONFIG_DIR } from '../claude/variables.js';
 import { isWithin, realPath, withSlashes } from '../system/paths.js';
 import { escapeRegExp, unique } from '../system/text.js';
-import { NEEDS_NO_QUOTING, quotePath } from './quoting.js';
+import { NEEDS_NO_QUOTING, quotePath, requote } from './quoting.js';
 
 const SEPARATOR = path.sep === '/' ? '/' : String.raw`(?:/|\\{1,2})`;
 const HOME_WORDS = ['"$HOME"', '"${HOME}"', '$HOME', '${HOME}', '~', '%USERPROFILE%', '$env:USERPROFILE'].map(
@@ -15,12 +15,17 @@ const WORD = String.raw`\w\u00c0-\u1fff\u3040-\ud7ff`;
 const START = String.raw`(?:(?<![${WORD}.~})/\\-])|(?<=:-|\(/|://))`;
 /** `.claude.json` and `.claude-mem` are other things. */
 const END = String.raw`(?![${WORD}-]|\.\w)`;
-const ENTRY = new RegExp(String.raw`^${SEPARATOR}(?!\.\.)([^\s"'\x60;:,|&<>)\]}]+)`);
+const entryAfter = (quote: string): RegExp =>
+  new RegExp(String.raw`^${quote}${SEPARATOR}${quote}(?!\.\.)([^\s"'\x60;:,|&<>)\]}]+)`);
+
+/** In a shell, a quote may open or close at any slash of a path. */
+const ANY_QUOTE = `["']{0,2}`;
+const ENTRY = { plain: entryAfter(''), quoted: entryAfter(ANY_QUOTE) };
 
 /** A path as it stands in a text, with or without the escapes that a shell needs. */
-function spelled(file: string): string {
-  const spell = (character: string): string => {
-    if (character === '/') return SEPARATOR;
+function spelled(file: string, quote = ''): string {
+  const spell = (character: string, at: number): string => {
+    if (character === '/') return at > 0 ? quote + SEPARATOR + quote : SEPARATOR;
     if (character === "'") return String.raw`(?:'\\''|\\?')`;
     return (NEEDS_NO_QUOTING.test(character) ? '' : String.raw`\\?`) + escapeRegExp(character);
   };
@@ -39,13 +44,12 @@ function belowHome(home: string, dir: string): string | undefined {
   return base && withSlashes(path.relative(base, dir));
 }
 
-function patternFor(home: string, dirs: string[]): RegExp {
-  const homes = [...HOME_WORDS, ...spellings([home]).map(spelled)].join('|');
-  const relative = spellings(dirs)
-    .flatMap((dir) => belowHome(home, dir) || [])
-    .map(spelled);
-  const throughHome = relative.length > 0 ? `(${homes})${SEPARATOR}(?:${relative.join('|')})` : '((?!))';
-  return new RegExp(`${START}(?:${throughHome}|${spellings(dirs).map(spelled).join('|')})${END}`, 'g');
+function patternFor(home: string, dirs: string[], quote = ''): RegExp {
+  const anyOf = (files: string[]): string => files.map((file) => spelled(file, quote)).join('|');
+  const homes = [...HOME_WORDS, anyOf(spellings([home]))].join('|');
+  const relative = spellings(dirs).flatMap((dir) => belowHome(home, dir) || []);
+  const throughHome = relative.length > 0 ? `(${homes})${quote}${SEPARATOR}${quote}(?:${anyOf(relative)})` : '((?!))';
+  return new RegExp(`${START}(?:${throughHome}|${anyOf(spellings(dirs))})${END}`, 'g');
 }
 
 export interface Mention {
@@ -71,12 +75,18 @@ export function referenceReplacer(
   dirs: string[],
   replace: (found: Mention, syntax: Syntax) => string,
 ): Rewrite {
-  const pattern = patternFor(home, dirs);
-  return (text, syntax) =>
-    text.replace(pattern, (match: string, homeText: string | undefined, offset: number) => {
-      const entry = ENTRY.exec(text.slice(offset + match.length, offset + match.length + 1000))?.[1];
-      return replace({ text: match, home: homeText, entry, before: lineBefore(text, offset) }, syntax);
+  const patterns = { plain: patternFor(home, dirs), quoted: patternFor(home, dirs, ANY_QUOTE) };
+  return (text, syntax) => {
+    const style = syntax === 'shell' || syntax === 'prose' ? 'quoted' : 'plain';
+    return text.replace(patterns[style], (match: string, homeText: string | undefined, offset: number) => {
+      const entry = ENTRY[style].exec(text.slice(offset + match.length, offset + match.length + 1000))?.[1];
+      const before = lineBefore(text, offset);
+      const replaced = replace({ text: match, home: homeText, entry, before }, syntax);
+      return style === 'quoted' && /["']\/|\/["']/.test(match)
+        ? replaced + requote(before + replaced, before + match)
+        : replaced;
     });
+  };
 }
 
 export interface Move {
@@ -99,7 +109,12 @@ export function rebaser({ home, from, to, stays }: Move): Rewrite {
 
 /** Replaces the home directory's absolute path with a placeholder, and back. */
 export function homePlaceholder(home: string, placeholder: string): { hide: Rewrite; fill: Rewrite } {
-  const absolute = new RegExp(`${START}(?:${spellings([home]).map(spelled).join('|')})${END}`, 'g');
+  const absolute = new RegExp(
+    `${START}(?:${spellings([home])
+      .map((file) => spelled(file))
+      .join('|')})${END}`,
+    'g',
+  );
   return {
     hide: (text) => (path.dirname(home) === home ? text : text.replace(absolute, () => placeholder)),
     fill: (text, syntax) =>
@@ -112,7 +127,7 @@ export function homePlaceholder(home: string, placeholder: string): { hide: Rewr
 /** Whether a text leads to `dir`, by a path or by code that puts one together. */
 export function mentionFinder(home: string, dir: string): (text: string) => boolean {
   const name = path.basename(dir);
-  const direct = patternFor(home, [dir]);
+  const direct = patternFor(home, [dir], ANY_QUOTE);
   const built = new RegExp(
     String.raw`(home|userprofile|expanduser).{0,30}(["'\x60]/?|\}/)${escapeRegExp(name)}["'\x60/]`,
     'i',

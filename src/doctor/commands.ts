@@ -17,7 +17,7 @@ const SHELL_WORDS =
   /^(\[\[?|[{!.:]|echo|printf|test|cd|if|for|while|until|case|source|exec|exit|export|set|unset|read|eval|command|type|true|false|time|trap|umask|kill|pwd)$/;
 const INTERPRETERS = /^((ba|z)?sh|node|bun|python[\d.]*|ruby|perl|pwsh)$/;
 /** Stands for a variable whose value is not known here. */
-const UNKNOWN = '\0';
+export const UNKNOWN = '\0';
 
 function missingPart(context: Context, [program, script]: string[]): string | undefined {
   const isKnowable = (word: string | undefined): word is string => word !== undefined && !/[\0$`]/.test(word);
@@ -28,6 +28,13 @@ function missingPart(context: Context, [program, script]: string[]): string | un
   return INTERPRETERS.test(path.basename(program)) && isKnowable(script) && path.isAbsolute(script) && !stat(script)
     ? script
     : undefined;
+}
+
+/** Every word of a line of shell, as far as it can be told. */
+export function wordsOf(line: string, variables: Record<string, string>): string[] {
+  const simple = line.replace(/\$\{(\w+)[^\w}][^}]*\}/g, '${$1}').replace(/\$\{(?!\w+\})|[`\n]/g, ' ');
+  const words = parse(simple, (name) => variables[name] ?? UNKNOWN).filter((token) => typeof token === 'string');
+  return words.map((word) => word.replace(/^~(?=\/)/, () => variables.HOME!));
 }
 
 function firstCommand(line: string, variables: Record<string, string>): string[] {

@@ -16,6 +16,7 @@ import { checkAccount, checkAgainstClaude } from './account.js';
 import { checkCommands } from './commands.js';
 import { type Check, fault, type Finding, FIX } from './finding.js';
 import { checkShares, foreignLinkCheck, independenceCheck } from './independence.js';
+import { checkDanglingLinks, checkReadsHome, checkServerVariables } from './loose-ends.js';
 import {
   checkClaude,
   checkLoginCopies,
@@ -87,6 +88,9 @@ export async function examine(context: Context, name?: string): Promise<Finding[
     checkPluginPaths,
     checkInstalled,
     checkCommands,
+    checkReadsHome,
+    checkDanglingLinks,
+    checkServerVariables,
     checkShares,
     independenceCheck(context, all),
     foreignLinkCheck(all),

@@ -67,6 +67,15 @@ function referenceFinder(
   };
 }
 
+/** A pattern or a variable in it is taken to match. */
+const hasEntry = (dir: string, entry: string): boolean =>
+  stat(path.join(dir, entry.replace(/[^/]*[*?$].*/, ''))) !== undefined;
+
+/** Points references to another directory at `dir`, where that has the same file. */
+export function towardsOwnFiles(home: string, other: string, dir: string): Rewrite {
+  return rebaser({ home, from: other, to: dir, stays: (entry) => !entry || !hasEntry(dir, entry) });
+}
+
 export function independenceCheck(context: Context, all: Profile[]): Check {
   const { home } = context;
   const find = referenceFinder(context, all);
@@ -74,26 +83,20 @@ export function independenceCheck(context: Context, all: Profile[]): Check {
     const { dir, name, record } = profile;
     const isForeign = ({ other }: { other: Profile }): boolean =>
       other.dir !== dir && !Object.values(record?.shares ?? {}).includes(other.dir);
-    const hasOwn = (entry: string): boolean => stat(path.join(dir, entry.replace(/[^/]*[*?$].*/, ''))) !== undefined;
     const findings = new Map<string, Finding>();
 
     // A rule that denies another profile's files is no dependence on them.
     for (const { other, entry } of find((look) =>
       rewriteSettings(withoutOwnSettings(peekJson(settingsFile(dir)), home), look, (text) => text),
     ).filter(isForeign)) {
-      const rebase = rebaser({
-        home,
-        from: other.dir,
-        to: dir,
-        stays: (wanted) => !wanted || !hasOwn(wanted),
-      });
+      const rebase = towardsOwnFiles(home, other.dir, dir);
       const mend = changingSettings(profile, (now) =>
         withHomeExcludes(rewriteSettings(withoutHomeExcludes(now, home), rebase, rebase), home, dir),
       );
       const message = `Its settings use ${entry} of the profile ${other.name}.`;
       findings.set(
         message,
-        record && hasOwn(entry)
+        record && hasEntry(dir, entry)
           ? warning('foreign_reference', message, FIX, mend)
           : warning('foreign_reference', message, `Copy that into ${dir}, then: ${FIX}`),
       );

@@ -1,5 +1,5 @@
 // Works out what `gc` would reclaim, and changes nothing.
-import { lastTranscriptWrite, lastUse, runningPids } from '../claude/sessions.js';
+import { lastTranscriptWrite, lastUse, runningPids, unseenSession } from '../claude/sessions.js';
 import { isAttended, reasonsToKeep } from '../lifecycle/delete.js';
 import { activeRecords, borrowersOf } from '../profile/borrowers.js';
 import { allProfiles, type Profile } from '../profile/profile.js';
@@ -117,7 +117,9 @@ export function planGc(context: Context, { olderThan, unused }: GcOptions): GcPl
   const plan: GcPlan = { garbage: [], kept: [...damaged, ...trash.damaged].map(({ message }) => message) };
   planTrash(store, trash.records, olderThan, plan);
 
-  const quiet = profiles.filter(({ record, dir }) => record && !record.adopted && runningPids(dir).length === 0);
+  const quiet = profiles.filter(
+    ({ record, dir }) => record && !record.adopted && runningPids(dir).length === 0 && !unseenSession(dir),
+  );
   if (unused !== undefined)
     planIdle(
       store,

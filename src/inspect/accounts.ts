@@ -2,12 +2,12 @@
 import { type Account, describeAccount } from '../claude/account.js';
 import { sameIdentity } from '../claude/login.js';
 import { replacesLogin, withoutModels } from '../claude/sign-in.js';
-import { allProfiles, type Profile } from '../profile/profile.js';
+import { allProfiles, ownerName, type Profile } from '../profile/profile.js';
 import { reviewAccount } from '../profile/remembered-account.js';
 import { accountOf, quickly, readSignIn, signInAt, type SignInFacts } from '../profile/sign-in.js';
 import type { Context } from '../system/context.js';
 import { unlessFailing } from '../system/failure.js';
-import { sameJson } from '../system/json.js';
+import { mapValues, sameJson } from '../system/json.js';
 import type { ProfileSummary } from './summary.js';
 
 export type AccountSummary = Pick<ProfileSummary, 'account' | 'organization'>;
@@ -41,4 +41,8 @@ export function profilesOnSameAccount(context: Context, profile: Profile): strin
   return allProfiles(context)
     .profiles.filter((other) => other.dir !== profile.dir && unlessFailing(() => isSame(other)))
     .map(({ name }) => name);
+}
+
+export function shareOwners(context: Context, { record }: Profile): Record<string, string> {
+  return mapValues(record?.shares ?? {}, (dir) => ownerName(context, dir));
 }

@@ -1,5 +1,5 @@
 // Finds the MCP servers in what people paste from a README or from another tool's configuration.
-import { SERVER_NAME, type Servers } from '../claude/servers.js';
+import { SERVER_NAME, type Servers, SERVERS_KEY } from '../claude/servers.js';
 import { failure, usageFailure } from '../system/failure.js';
 import { asObject, isEmpty, isObject, type JsonObject } from '../system/json.js';
 import { parseWritten } from '../system/json-syntax.js';
@@ -12,7 +12,7 @@ export interface Paste {
   notes: string[];
 }
 
-const WRAPPERS = ['mcpServers', 'mcp_servers', 'servers', 'context_servers', 'mcp'];
+const WRAPPERS = [SERVERS_KEY, 'mcp_servers', 'servers', 'context_servers', 'mcp'];
 
 /** Takes off a code fence or a shell's quotes, and gives a fragment its braces. Lines keep their numbers. */
 function bareJson(text: string, what: string): string {

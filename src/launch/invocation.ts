@@ -9,7 +9,7 @@ import type { Profile } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
 import { decode, stat } from '../system/files.js';
-import { asObject, tryParse } from '../system/json.js';
+import { asObject, parseShallow } from '../system/json.js';
 import { samePlace } from '../system/paths.js';
 import { findProgram, programCandidates } from '../system/programs.js';
 import { commaList } from '../system/text.js';
@@ -41,7 +41,7 @@ function readGivenSettings(value: string | undefined, cwd: string): GivenSetting
   return {
     what: file ?? '--settings',
     bytes,
-    settings: asObject(tryParse(decode(bytes))),
+    settings: asObject(parseShallow(decode(bytes), file ?? '--settings')),
     consumed: file !== undefined && !stat(file)?.isFile(),
   };
 }

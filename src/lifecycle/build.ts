@@ -1,14 +1,21 @@
 // A profile is built at its final path while its record waits in the trash, so a crash leaves no half of one.
 import fs from 'node:fs';
+import path from 'node:path';
+import { settingsFile, STATE } from '../claude/layout.js';
+import { ONBOARDING_KEYS, readStateKeys } from '../claude/state.js';
+import { requireOwners } from '../profile/borrowers.js';
 import { moveToLive, refuseTakenName, saveTrashed, withStoreLock } from '../profile/changes.js';
-import { fromRecord, type ManagedProfile } from '../profile/profile.js';
+import { withOwnSettings } from '../profile/own-settings.js';
+import { defaultProfile, fromRecord, type ManagedProfile, type Profile } from '../profile/profile.js';
 import type { ProfileRecord } from '../profile/record.js';
 import { keepReserve } from '../profile/reserve.js';
 import { storePath, trashFile } from '../profile/store.js';
+import type { Context } from '../system/context.js';
+import { unlessFailing } from '../system/failure.js';
 import { stat } from '../system/files.js';
 import { interruptible } from '../system/interrupts.js';
-import { makePrivateDir, removeTree } from '../system/write.js';
-import { requireOwners } from '../profile/borrowers.js';
+import { isEmpty } from '../system/json.js';
+import { makePrivateDir, removeTree, writeJson } from '../system/write.js';
 
 type Fill<T> = (profile: ManagedProfile, signal: AbortSignal) => Promise<T>;
 
@@ -50,4 +57,12 @@ export function buildProfile<T>(store: string, record: ProfileRecord, fill: Fill
 /** Its record stays in the trash. The caller discards it, or `gc` does once the caller is gone. */
 export function buildTemporary<T>(store: string, record: ProfileRecord, fill: Fill<T>): Promise<T> {
   return build(store, record, 'temporary', fill);
+}
+
+export function startEmpty(context: Context, profile: Profile): void {
+  const { dir } = profile;
+  // Someone who knows Claude is spared its first-run screens, and the second sign-in among them.
+  const onboarding = unlessFailing(() => readStateKeys(defaultProfile(context), ONBOARDING_KEYS)) ?? {};
+  if (!isEmpty(onboarding)) writeJson(path.join(dir, STATE), onboarding);
+  writeJson(settingsFile(dir), withOwnSettings(context, profile, {}));
 }

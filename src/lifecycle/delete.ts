@@ -1,6 +1,6 @@
 // Deleting a profile for good. This is the only code that deletes a directory with a user's data in it.
 import { LOGOUT_ARGS, runOrFail } from '../claude/native.js';
-import { runningPids } from '../claude/sessions.js';
+import { runningPids, unseenSession } from '../claude/sessions.js';
 import { claudeIn } from '../launch/claude-in.js';
 import { keepSignOfOtherLogin } from '../profile/account-changes.js';
 import { activeRecords, borrowersOf } from '../profile/borrowers.js';
@@ -34,7 +34,7 @@ export function reasonsToKeep(store: string): (record: TrashedRecord) => string 
     ...active.filter((record) => !record.trashed).map(({ dir }) => dir),
     ...(defaultDir ? [defaultDir] : []),
   ].map(realPath);
-  return ({ id, dir, adopted }) => {
+  return ({ id, dir, adopted, trashed }) => {
     if (adopted) return undefined;
     const ours = storePath(store, 'dirs', id);
     if (linkStat(dir) && !samePlace(dir, ours)) return `its directory is not in this store`;
@@ -44,6 +44,8 @@ export function reasonsToKeep(store: string): (record: TrashedRecord) => string 
       return 'a profile still has its directory';
     const borrowers = borrowersOf(dir, active).map(({ name }) => name);
     if (borrowers.length > 0) return `${borrowers.join(', ')} shares from it`;
+    const unseen = trashed.reason === 'removed' && unseenSession(ours);
+    if (unseen) return `Claude may be running in it elsewhere. If it is not, delete ${unseen}`;
     return runningPids(ours).length > 0 ? 'Claude is running in it' : undefined;
   };
 }

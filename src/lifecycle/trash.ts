@@ -1,5 +1,6 @@
 // Removing and restoring move a record. The directory stays where it is, so size does not matter.
-import { runningPids } from '../claude/sessions.js';
+import { runningPids, unseenSession } from '../claude/sessions.js';
+import { activeRecords, borrowersOf } from '../profile/borrowers.js';
 import { moveToLive, moveToTrash, refuseTakenName, withStoreLock } from '../profile/changes.js';
 import { sameName } from '../profile/name.js';
 import { defaultProfile, profileAt, requireManaged } from '../profile/profile.js';
@@ -10,12 +11,18 @@ import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
 import { samePlace } from '../system/paths.js';
 import { didYouMean } from '../system/suggest.js';
-import { activeRecords, borrowersOf } from '../profile/borrowers.js';
+import { shellWord } from '../system/text.js';
 
 export function checkRemovable(store: string, leaving: ProfileRecord[]): void {
   const staying = activeRecords(store).filter(({ id }) => !leaving.some((record) => record.id === id));
   for (const { name, dir } of leaving) {
-    const pids = runningPids(dir);
+    const [pids, unseen] = [runningPids(dir), unseenSession(dir)];
+    if (unseen)
+      throw failure(
+        'in_use',
+        `Claude may be running in ${name}, in another container or on another machine.`,
+        `Once it has ended: rm ${shellWord(unseen)}`,
+      );
     if (pids.length > 0)
       throw failure('in_use', `Claude is running in ${name} (process ${pids.join(', ')}).`, 'End it first.');
     const [first, ...others] = borrowersOf(dir, staying);

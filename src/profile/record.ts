@@ -9,6 +9,8 @@ export interface TrashMark {
   reason: 'unfinished' | 'temporary' | 'removed' | 'deleting';
   at: string;
   by: ProcessMark;
+  /** A later profile of its name has been purged, so that name no longer stands for it in a purge. */
+  hasPurgedNamesake?: boolean;
 }
 
 export interface RememberedAccount {

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { describeIdentity } from '../claude/account.js';
 import { configDirAt, CREDENTIALS, stateFile } from '../claude/layout.js';
-import { type Identity, sameIdentity, shownIdentity } from '../claude/login.js';
+import { type Identity, sameIdentity, SHOWN_ACCOUNT, shownIdentity } from '../claude/login.js';
 import { replacesLogin } from '../claude/sign-in.js';
 import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
@@ -32,7 +32,7 @@ export function loginBorrowers(store: string, owner: { dir: string }): ProfileRe
 }
 
 export function identityShownIn({ dir }: { dir: string }): Identity | undefined {
-  return shownIdentity(quickly(configDirAt(dir), ['oauthAccount'], 'oauthAccount'));
+  return shownIdentity(quickly(configDirAt(dir), [SHOWN_ACCOUNT], SHOWN_ACCOUNT));
 }
 
 /** Undefined where a profile is not held to an account: `default`, tokens, keys and providers. */

@@ -2,7 +2,14 @@
 import path from 'node:path';
 import { type Account, describeAccount } from '../claude/account.js';
 import { type ConfigDir, CONSOLE_FOLDER, settingsFile } from '../claude/layout.js';
-import { LOGIN_STATE_KEYS, type LoginPlace, type StoredLogin, storedLogin, usualConsoleDir } from '../claude/login.js';
+import {
+  LOGIN_STATE_KEYS,
+  type LoginPlace,
+  SHOWN_ACCOUNT,
+  type StoredLogin,
+  storedLogin,
+  usualConsoleDir,
+} from '../claude/login.js';
 import { type Settings, settingsEnv } from '../claude/settings.js';
 import { isSignIn, replacesLogin, type SignIn, signInOf, withStateEnv } from '../claude/sign-in.js';
 import { glanceAtState, readStateKeys } from '../claude/state.js';
@@ -10,7 +17,7 @@ import { CONSOLE_DIR } from '../claude/variables.js';
 import type { Context } from '../system/context.js';
 import { unlessFailing } from '../system/failure.js';
 import { decode, peekJson, readBytes } from '../system/files.js';
-import { asObject, asString, type JsonObject, tryParse } from '../system/json.js';
+import { asObject, asString, type JsonObject, parseShallow } from '../system/json.js';
 import { samePlace } from '../system/paths.js';
 import { withoutLaunch } from './enclosing.js';
 import { defaultProfile, type Profile, profileAt } from './profile.js';
@@ -74,16 +81,19 @@ export function signInAt(config: ConfigDir, read: StateReader = readStateKeys): 
 export function readSignIn(context: Context, profile: Profile, read: StateReader = readStateKeys): SignInFacts {
   const settingsBytes = readBytes(settingsFile(profile.dir));
   const state = read(profile, SIGN_IN_STATE_KEYS);
-  const settings = withStateEnv(asObject(tryParse(settingsBytes && decode(settingsBytes))), state);
+  const settings = withStateEnv(
+    asObject(parseShallow(settingsBytes && decode(settingsBytes), settingsFile(profile.dir))),
+    state,
+  );
   const [holder, owner] = [loginHolder(profile), loginOwner(context, profile)];
   const consoleVariable = consoleVariableOf(context, profile, owner);
   const place = { dir: holder.dir, variable: holder.variable, consoleDir: consoleVariable ?? usualConsoleDir(context) };
 
   let found: [StoredLogin | undefined] | undefined;
-  const isRead = holder === profile && (state.oauthAccount ?? read === readStateKeys);
+  const isRead = holder === profile && (state[SHOWN_ACCOUNT] ?? read === readStateKeys);
   const login = (): StoredLogin | undefined =>
     (found ??= [
-      storedLogin(place, isRead ? state : read(holder, LOGIN_STATE_KEYS, 'oauthAccount'), context.platform),
+      storedLogin(place, isRead ? state : read(holder, LOGIN_STATE_KEYS, SHOWN_ACCOUNT), context.platform),
     ])[0];
   return { profile, settingsBytes, settings, state, signIn: signInOf(settings), owner, place, consoleVariable, login };
 }

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { errorCode, failure } from './failure.js';
-import { asObject, type JsonObject, tryParse } from './json.js';
+import { asObject, type JsonObject, parseShallow } from './json.js';
 
 export const KIB = 1024;
 export const MIB = 1024 * KIB;
@@ -79,7 +79,7 @@ export function readText(file: string, limit?: number): string | undefined {
 
 /** For files that others write: one that is missing, or holds no JSON object, counts as empty. */
 export function peekJson(file: string): JsonObject {
-  return asObject(tryParse(readText(file)));
+  return asObject(parseShallow(readText(file), file));
 }
 
 /** The first and the last `size` bytes of a file that is longer than both. */

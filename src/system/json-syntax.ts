@@ -1,6 +1,7 @@
 // JSON that people write: errors give the line and the cause, and never quote the text.
-import { getNodeValue, parseTree, printParseErrorCode, visit, type ParseError } from 'jsonc-parser';
+import { getNodeValue, type ParseError, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
 import { failure } from './failure.js';
+import { tooDeep } from './json.js';
 
 const MAX_DEPTH = 64;
 
@@ -24,8 +25,7 @@ function causeOf(text: string, { error, offset, length }: ParseError): string {
 function checkStructure(text: string, what: string, repeatedKeys: boolean): void {
   const open: Set<string>[] = [];
   const begin = (): void => {
-    if (open.push(new Set()) > MAX_DEPTH)
-      throw failure('too_deep', `${what} is nested deeper than the limit of ${MAX_DEPTH} levels.`);
+    if (open.push(new Set()) > MAX_DEPTH) throw tooDeep(what, MAX_DEPTH);
   };
   const end = (): void => void open.pop();
   visit(text, {

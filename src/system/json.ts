@@ -1,4 +1,10 @@
+import { failure } from './failure.js';
+
 export type JsonObject = Record<string, unknown>;
+
+export function tooDeep(what: string, limit: number): Error {
+  return failure('too_deep', `${what} is nested deeper than the limit of ${limit} levels.`);
+}
 
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -24,6 +30,23 @@ export function tryParse(text: string | undefined): unknown {
   } catch {
     return undefined;
   }
+}
+
+const DEEPEST = 256;
+
+function isDeeper(value: unknown, levels: number): boolean {
+  return (
+    typeof value === 'object' &&
+    value !== null &&
+    (levels === 0 || Object.values(value).some((item) => isDeeper(item, levels - 1)))
+  );
+}
+
+/** As `tryParse`, for a value that will be walked. Nesting that would overflow the stack is refused. */
+export function parseShallow(text: string | undefined, what: string): unknown {
+  const value = tryParse(text);
+  if (isDeeper(value, DEEPEST)) throw tooDeep(what, DEEPEST);
+  return value;
 }
 
 export function formatJson(value: unknown): string {

@@ -1,7 +1,4 @@
-import { accountSummary } from '../inspect/accounts.js';
-import { shareOwners } from '../inspect/list.js';
-import type { Created } from '../lifecycle/create.js';
-import { readSignIn } from '../profile/sign-in.js';
+import type { Created } from '../api/create.js';
 import type { Context } from '../system/context.js';
 import { withTilde } from '../system/paths.js';
 import { count, someOf, unique } from '../system/text.js';
@@ -18,9 +15,7 @@ function skippedText(skipped: { entry: string; why: string }[]): string {
     .join('; ');
 }
 
-export function createReport(context: Context, { profile, clone, applied }: Created): Line[] {
-  const { name, dir } = profile;
-  const { account } = accountSummary(context, readSignIn(context, profile));
+export function createReport(context: Context, { name, dir, account, shares, clone, applied }: Created): Line[] {
   const fromEnvironment = account === 'environment';
   const next = account && !fromEnvironment ? `ccp exec ${name}` : `ccp login ${name}, then ccp exec ${name}`;
   return [
@@ -38,7 +33,7 @@ export function createReport(context: Context, { profile, clone, applied }: Crea
       ['Points at source', clone && someOf(clone.pointAtSource, 8)],
       ['Applied', applied && count(applied.done.length, 'change')],
       ...(applied?.notes ?? []).map((note): [string, string] => ['Note', note]),
-      ['Shares', sharesText(shareOwners(context, profile))],
+      ['Shares', sharesText(shares)],
       ['Signs in', fromEnvironment ? 'from the environment until you log in, as default has no login' : undefined],
       ['Next', next],
     ]),

@@ -1,6 +1,6 @@
 import type { Loaded, LoadedServer } from '../claude/loaded.js';
 import { accountText } from '../inspect/accounts.js';
-import type { Shown } from '../inspect/show.js';
+import type { Shown } from '../api/show.js';
 import { withTilde } from '../system/paths.js';
 import { isTerminal } from '../system/terminal.js';
 import { count, someOf, unique } from '../system/text.js';

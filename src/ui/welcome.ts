@@ -1,6 +1,6 @@
 // What a bare `ccp` prints: where things stand, and what to type next.
 import { homeConfigDir } from '../claude/layout.js';
-import { adoptable } from '../lifecycle/adopt.js';
+import { adoptable } from '../api/adopt.js';
 import { explainSelection, selectProfile } from '../profile/selection.js';
 import { liveNames, storePath } from '../profile/store.js';
 import { setUpLine } from '../shell/shells.js';

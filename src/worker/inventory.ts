@@ -55,6 +55,7 @@ export function takeInventory(context: Context, profile: Profile, invocation: In
     dependencies: [],
     servers: {},
     guardsTools: false,
+    hookCommands: [],
     hasSecretOptions: false,
   };
   const plugins = [...available, ...awaited.map((id) => ({ ...blank, id }))];

@@ -309,3 +309,51 @@ test('what is no config directory is refused', async ({ box }) => {
     expectFailure(await box.tryCcp(`create work --from ${from}`), 1, 'not a Claude config directory');
   expectFailure(await box.tryCcp('create work --from defualt'), 1, 'Did you mean default?');
 });
+
+test('instructions keep their imports when they are a link, in a clone, an export and after unshare', async ({
+  box,
+  api,
+}) => {
+  const imports = {
+    'style.md': 'got-style @deep/more.md.',
+    'deep/more.md': 'got-more',
+    'a b.md': 'got-space',
+    'notes.md': 'got-notes',
+  };
+  box.write({ 'CLAUDE.md': '@style.md @a\\ b.md\n@notes.md @../above.md @missing.md', ...imports }, 'dotfiles');
+  box.write({
+    'above.md': 'got-above',
+    '.claude/notes.md': 'got-wrong',
+    ...{ '.claude/.credentials.json': login('t')['.credentials.json'] },
+  });
+  fs.symlinkSync('../dotfiles/CLAUDE.md', box.path('.claude/CLAUDE.md'));
+  const loaded = async (name) => (await requestOf(box, api, [name])).raw.match(/got-\w+/g).sort();
+  const expected = await loaded('default');
+  expect(expected).toEqual(['got-above', 'got-more', 'got-notes', 'got-space', 'got-style']);
+
+  await signedIn(box, 'copy', '--from', 'default');
+  await signedIn(box, 'once', '--from', 'default', '--share', 'CLAUDE.md');
+  await box.ccp('unshare once CLAUDE.md');
+  await box.ccp('export default out');
+  expect([await loaded('once'), box.exists('project/out/deep/more.md')]).toEqual([expected, true]);
+  for (const name of ['CLAUDE.md', 'style.md', 'deep', 'a b.md'])
+    fs.rmSync(box.path('dotfiles', name), { recursive: true });
+  expect(await loaded('copy')).toEqual(expected);
+});
+
+test("a hook runs the clone's script wherever the quotes in its path are", async ({ box, api }) => {
+  const paths = [
+    '~/".claude"/a.sh',
+    '~/.claude/"a b"/c.sh',
+    `~/'.claude/a b/c.sh'`,
+    '"$HOME/.claude"/a.sh',
+    `"${box.home}"/.claude/a.sh`,
+  ];
+  const script = '#!/bin/sh\necho "$0" >> ~/hooks.log\n';
+  const hooks = { SessionStart: paths.flatMap((file, at) => hook(`${file} ${at}`).SessionStart) };
+  box.write({ 'a.sh': script, 'a b/c.sh': script, 'settings.json': { hooks } }, '.claude');
+  box.env.CCP_HOME = box.path("it's a store");
+  const dir = await signedIn(box, 'copy', '--from', 'default');
+  await requestOf(box, api, ['copy']);
+  expect(hooksRun(box).map((file) => file.startsWith(dir))).toEqual(paths.map(() => true));
+});

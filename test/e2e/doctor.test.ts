@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect } from 'vitest';
-import { hook, hooksRun, login, server } from '../support/fixtures.js';
+import { hook, hooksRun, login, server, writeMarketplace } from '../support/fixtures.js';
 import { test } from '../support/source.js';
 import { changeSettings, expectFailure, signedIn, snapshot } from '../support/test.js';
 
@@ -46,6 +46,22 @@ describe('doctor', () => {
       changeSettings(box, dir, { hooks: hook('~/.claude/a.sh') });
     },
     'fault foreign_link, mended': async (box, dir) => fs.symlinkSync(await box.create('other'), `${dir}/projects`),
+    'warning reads_default, in a status script': (box, dir) => {
+      box.write({ 'line.sh': '#!/bin/sh\njq .oauthAccount "$HOME/.claude.json"\n' }, dir);
+      changeSettings(box, dir, { statusLine: { type: 'command', command: 'sh "$CLAUDE_CONFIG_DIR/line.sh"' } });
+    },
+    "warning reads_default, in a plugin's hook": async (box) => {
+      writeMarketplace(box, 'market', ['foo']);
+      const hooks = hook('node ${CLAUDE_PLUGIN_ROOT}/a.js');
+      box.write({ 'hooks/hooks.json': { hooks }, 'a.js': "join(homedir(), '.claude', 'notes')" }, 'market/plugins/foo');
+      await box.ccp('add-marketplace work ~/market');
+      await box.ccp('install-plugin work foo');
+    },
+    'warning dangling_link': (_box, dir) => {
+      fs.mkdirSync(`${dir}/skills`);
+      fs.symlinkSync('../../.agents/skills/pdf', `${dir}/skills/pdf`);
+    },
+    'warning unset_variable': (box) => box.ccp('add-mcp work a -e A=${UNSET} -e B=${ALSO:-x} -e C=${HOME} -- node'),
     'fault broken_share, mended': async (box, dir) => {
       await box.ccp('share work skills --from default');
       fs.rmSync(`${dir}/skills`);

@@ -3,6 +3,7 @@ import { describe, expect } from 'vitest';
 import { components, login, writeMarketplace } from '../support/fixtures.js';
 import { callTool, startAnthropic } from '../support/mock-api.js';
 import {
+  backdate,
   closing,
   expectFailure,
   inTerminal,
@@ -193,27 +194,43 @@ describe('resume', () => {
   });
 });
 
-test('a store of format 1 opens whole', async ({ box }) => {
-  const fixture = `${import.meta.dirname}/../fixtures/store-format-1`;
-  const files = Object.entries(snapshot(fixture)).map(([name, text]) => [
-    name,
-    Buffer.from(text, 'latin1').toString().replaceAll('{{root}}', box.root),
-  ]);
-  box.write(Object.fromEntries(files), box.root);
-  box.env.CCP_HOME = `${box.root}/store`;
-  expect(await box.ccpJson('list')).toMatchObject([
-    { name: 'default', dir: `${box.root}/mine` },
-    { name: 'api', shares: { login: 'Work' }, account: 'key command' },
-    { name: 'ci', account: 'environment' },
-    { name: 'client', dir: `${box.root}/client` },
-    { name: 'Work', current: true, account: 'key command' },
-  ]);
-  expect((await box.ccp('exec api -- printenv CLAUDE_SECURESTORAGE_CONFIG_DIR')).stdout).toBe(
-    `${box.root}/store/dirs/job-0a1b2c\n`,
+test.for([
+  ['another container', (domain) => domain.replace(/\[\d+\]/, '[1]')],
+  ['another machine', (domain) => domain.replace(/:\w*:/, ':0123:')],
+])('a profile is not deleted under a Claude in %s that has been idle for days', async ([, elsewhere], { box }) => {
+  const dir = await box.create('work');
+  const claude = await runningClaude(box, 'work');
+  const marker = box.json(
+    dir,
+    'sessions',
+    fs.readdirSync(`${dir}/sessions`).find((name) => name.endsWith('.json')),
   );
-  expectFailure(await box.tryCcp('path job'), 1, 'renamed to Work');
-  await box.ccp('restore old');
-  expect(box.read((await box.ccpJson('path old')).dir, 'CLAUDE.md')).toBe('kept\n');
-  await box.ccp(['apply', 'ci', `${box.root}/template`, '--yes']);
-  expect((await box.ccpJson('list')).find(({ name }) => name === 'ci').servers).toBe(1);
+  expectFailure(await box.tryCcp('remove work'), 1, `Claude is running in work (process ${marker.pid})`);
+  await claude.stop();
+  const leaveMarker = () => {
+    box.write({ [`sessions/${marker.pid}.json`]: { ...marker, pidDomain: elsewhere(marker.pidDomain) } }, dir);
+    backdate(`${dir}/sessions/${marker.pid}.json`, 9);
+  };
+
+  leaveMarker();
+  const refused = await box.tryCcp('remove work --purge --yes');
+  expectFailure(refused, 1, 'another container or on another machine');
+  await box.ok('sh', ['-c', /Once it has ended: (.*)/.exec(refused.stderr)[1]]);
+  await box.ccp('remove work');
+  leaveMarker();
+  expectFailure(await box.tryCcp('remove work --purge --yes'), 1, 'may be running');
+  await box.ccp('gc --older-than 0 --yes');
+  expect(box.exists(dir)).toBe(true);
+});
+
+test('the same purge twice does not take an earlier profile of that name', async ({ box }) => {
+  const earlier = await box.create('work');
+  await box.ccp('remove work');
+  const later = await box.create('work');
+  await box.ccp('remove work --purge --yes');
+  expectFailure(await box.tryCcp('remove work --purge --yes'), 1, 'ccp restore work');
+  expect([box.exists(earlier), box.exists(later)]).toEqual([true, false]);
+  await box.ccp('restore work');
+  await box.ccp('remove work --purge --yes');
+  expect(box.exists(earlier)).toBe(false);
 });

@@ -4,10 +4,10 @@ import fc from 'fast-check';
 import { expect } from 'vitest';
 import { collect } from '../../src/gc/collect.ts';
 import { planGc } from '../../src/gc/plan.ts';
-import { createProfile } from '../../src/lifecycle/create.ts';
-import { rename } from '../../src/lifecycle/rename.ts';
+import { createProfile } from '../../src/api/create.ts';
+import { rename } from '../../src/api/rename.ts';
 import { recordsToRemove, remove, restore } from '../../src/lifecycle/trash.ts';
-import { useGlobally } from '../../src/lifecycle/use.ts';
+import { useGlobally } from '../../src/api/use.ts';
 import { requireProfile } from '../../src/profile/profile.ts';
 import { selectProfile } from '../../src/profile/selection.ts';
 import { liveRecords, removedRecords } from '../../src/profile/store.ts';
@@ -23,7 +23,7 @@ const ACTIONS = {
   create: {
     allowed: (model, name) => !live(model, name),
     real: (context, name) => createProfile(context, name),
-    model: (model, name, _other, { profile }) => model.live.push({ name: name.normalize(), dir: profile.dir }),
+    model: (model, name, _other, { dir }) => model.live.push({ name: name.normalize(), dir }),
   },
   rename: {
     allowed: (model, name, other) => live(model, name) && (same(name, other) || !live(model, other)),

@@ -18,6 +18,7 @@ import { copyTree, makePrivateDir, removeTree, stagingPath } from '../../system/
 import { walkConfiguration } from '../configuration.js';
 import { copyItems, rewriteBytes } from '../copy.js';
 import type { Change } from '../entry.js';
+import { pinImports } from '../imports.js';
 import { keptIn, type Kind, type Writing } from '../kind.js';
 import { rebaser } from '../references.js';
 import { entryPrefixes, isThirdParty } from '../tree.js';
@@ -84,7 +85,9 @@ async function link(writing: Writing, name: string, { owner, target }: LinkValue
   makeLink(target!, staged, !isFilePart(name), context.platform);
   try {
     await saveOwner(writing, name, owner);
-    backup.setAside(profile.dir, name);
+    // A link takes a file's place in one step, but not a folder's.
+    if (linkStat(file)?.isFile()) backup.copy(profile.dir, name);
+    else backup.setAside(profile.dir, name);
     fs.renameSync(staged, file);
   } finally {
     removeTree(staged);
@@ -101,7 +104,10 @@ async function copyTarget(
   if (!owner) return stat(path.join(dir, name)) && copyTree(realPath(path.join(dir, name)), path.join(into, name));
   const rebase = rebaser({ home, from: owner, to: dir, stays: (entry = '') => entryPrefixes(entry)[0] !== name });
   await copyItems(walkConfiguration(configDirAt(owner), { home, only: name, keepLinks: true }), into, {
-    editorFor: (entry) => (isThirdParty(entry) ? undefined : (bytes) => rewriteBytes(entry, bytes, rebase)),
+    editorFor: (entry, file) =>
+      isThirdParty(entry)
+        ? undefined
+        : (bytes) => rewriteBytes(entry, pinImports(owner, { entry, file }, bytes, name), rebase),
     signal,
   });
 }

@@ -6,6 +6,7 @@ import {
   marketplaceKeys,
   type MarketplaceState,
   marketplaceStates,
+  placedIn,
   putMarketplaceRow,
   sourceKey,
 } from '../../claude/plugin-state.js';
@@ -83,11 +84,11 @@ export const marketplaceKind: Kind<MarketplaceState> = {
     if (!after) return remove(writing, name);
     if (writing.from) {
       returnFolder(writing, after);
-      return declare(writing, name, after.installed);
+      return declare(writing, name, placedIn(profile.dir, after).installed);
     }
     if (task === 'update') {
       await native.refreshMarketplace(claudeIn(context, profile), name);
-      const [now, folder] = [new Map(marketplaceStates(profile.dir)).get(name), folderOf(profile.dir, before)];
+      const [now, folder] = [new Map(marketplaceStates(profile.dir)).get(name), folderOf(before)];
       if (folder && now?.installed?.revision === before?.installed?.revision) backup.drop(folder);
       return;
     }

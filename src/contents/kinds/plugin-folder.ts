@@ -8,12 +8,12 @@ export function keepFolder(
   { backup, profile: { dir } }: Writing,
   state: PluginState | MarketplaceState | undefined,
 ): void {
-  const entry = folderOf(dir, state);
+  const entry = folderOf(state);
   if (entry) backup.copy(dir, entry);
 }
 
 export function returnFolder(writing: Writing, state: PluginState | MarketplaceState): void {
   const { dir } = writing.profile;
-  const entry = folderOf(dir, state);
+  const entry = folderOf(state);
   if (entry) replaceTree(path.join(dir, entry), (staged) => copyTree(keptIn(writing, entry), staged));
 }

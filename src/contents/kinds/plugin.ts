@@ -3,7 +3,9 @@ import { SETTINGS } from '../../claude/layout.js';
 import * as native from '../../claude/plugin-commands.js';
 import { catalogue } from '../../claude/plugin-contents.js';
 import {
+  hasFiles,
   optionKeys,
+  placedIn,
   PLUGIN_FILES,
   type PluginState,
   pluginStates,
@@ -16,7 +18,6 @@ import { rewriteSetting } from '../../claude/texts.js';
 import { claudeIn } from '../../launch/claude-in.js';
 import type { Profile } from '../../profile/profile.js';
 import { errorCode, failure } from '../../system/failure.js';
-import { isDirectory } from '../../system/files.js';
 import { asObject, isEmpty, type JsonObject, leaves, sameJson, withValueAt } from '../../system/json.js';
 import { didYouMean } from '../../system/suggest.js';
 import { type Change, entriesOf, type Entry, sideOf } from '../entry.js';
@@ -49,7 +50,7 @@ async function putBack(writing: Writing, id: string, state: PluginState): Promis
   const marketplace = splitId(id).marketplace!;
   if (!readMarketplaces(dir).some(({ name }) => name === marketplace))
     throw cannotUndo(`the marketplace ${marketplace} is gone.`);
-  if (!state.isMissing && !isDirectory(String(installed.row.installPath))) returnFolder(writing, state);
+  if (!state.isMissing && !hasFiles(state)) returnFolder(writing, state);
   await putPluginSecrets(dir, id, installed.secrets);
   await editSettings(writing, (settings) =>
     withValueAt(withValueAt(settings, switchKeys(id), installed.switch), optionKeys(id), state.options),
@@ -111,7 +112,9 @@ export const pluginKind: Kind<PluginState> = {
   },
   async write(writing, [change]) {
     const { name, before, after } = change;
-    await (writing.from && after ? putBack(writing, name, after) : askClaude(writing, change));
+    await (writing.from && after
+      ? putBack(writing, name, placedIn(writing.profile.dir, after))
+      : askClaude(writing, change));
     // Claude leaves a replaced version in place for some days, so it is copied only once it has been replaced.
     if (stateOf(writing.profile, name)?.version !== before?.version) keepFolder(writing, before);
   },

@@ -1,5 +1,6 @@
 // Finds the secrets in an MCP server, and puts `${VARIABLE}` in their place. In doubt, a value is a secret.
 import type { Server } from '../../claude/servers.js';
+import { OWN_PREFIX } from '../../claude/variables.js';
 import { asArray, asObject, mapValues } from '../../system/json.js';
 import { findSecrets } from './text.js';
 import { isSecretValue } from './values.js';
@@ -77,10 +78,8 @@ export function withoutServerSecrets(name: string, server: Server, secrets: Serv
     (value, label) => {
       if (VARIABLE_ONLY.test(value)) return value;
       // With the server's name in front, it can't pick up a variable that was meant for something else.
-      const base = (upper(label).startsWith(`${upper(name)}_`) ? upper(label) : upper(`${name}_${label}`)).replace(
-        /^(?=\d|ANTHROPIC_|CLAUDE_)/,
-        'MCP_',
-      );
+      const full = upper(label).startsWith(`${upper(name)}_`) ? upper(label) : upper(`${name}_${label}`);
+      const base = /^\d/.test(full) || OWN_PREFIX.test(full) ? `MCP_${full}` : full;
       let variable = base;
       for (let n = 2; secrets.some((other) => other.variable === variable && other.value !== value); n++)
         variable = `${base}_${n}`;

@@ -1,10 +1,13 @@
 import path from 'node:path';
 import { COMMENT, PROFILE_FILE, SIZE_LIMIT, wordsIn } from '../profile/ccprofile.js';
 import { changeConfig, withStoreLock } from '../profile/changes.js';
-import { findProfile, type Profile, referenceTo } from '../profile/profile.js';
+import { findProfile, type Profile, referenceTo, requireProfile } from '../profile/profile.js';
+import { explainSelection, selectProfile } from '../profile/selection.js';
 import { signpostStore } from '../profile/signpost.js';
+import { setUpLine } from '../shell/shells.js';
+import { shimComesFirst } from '../shell/shims.js';
 import type { Context } from '../system/context.js';
-import { failure } from '../system/failure.js';
+import { failure, toProblem } from '../system/failure.js';
 import { isDirectory, linkStat, readText, stat } from '../system/files.js';
 import { removeTree, writeFile } from '../system/write.js';
 
@@ -16,7 +19,7 @@ function fileHere(cwd: string): string {
 }
 
 /** Writes `./.ccprofile`, keeping its comments. Returns the file. */
-export function useHere(context: Context, { name }: Profile): string {
+function useHere(context: Context, { name }: Profile): string {
   const file = fileHere(context.cwd);
   const old = (stat(file)?.size ?? 0) <= SIZE_LIMIT ? readText(file) : undefined;
   const words = wordsIn(old ?? '');
@@ -35,7 +38,7 @@ export function useHere(context: Context, { name }: Profile): string {
 }
 
 /** Returns the file, if there was one. */
-export function unsetHere({ cwd }: Context): string | undefined {
+function unsetHere({ cwd }: Context): string | undefined {
   const file = fileHere(cwd);
   if (!linkStat(file)) return undefined;
   removeTree(file);
@@ -48,4 +51,38 @@ export async function useGlobally(context: Context, profile: Profile | undefined
     changeConfig(store, (config) => ({ ...config, global: profile && referenceTo(profile) })),
   );
   signpostStore(context);
+}
+
+export interface Chosen {
+  name: string | null;
+  global?: true;
+  /** The `.ccprofile` that was written or deleted. */
+  file?: string | null;
+  /** Why plain `claude` would not use it here all the same. */
+  notes: string[];
+}
+
+function whatOutranks(context: Context, chosen: Profile): string[] {
+  try {
+    const selection = selectProfile(context);
+    if (selection.profile.dir === chosen.dir) return [];
+    return [`here, ${selection.profile.name} still comes first (${explainSelection(selection, context.home)}).`];
+  } catch (error) {
+    return [toProblem(error).message];
+  }
+}
+
+/** Without a name, the choice is taken back. */
+export async function chooseProfile(
+  context: Context,
+  name: string | undefined,
+  { global = false } = {},
+): Promise<Chosen> {
+  const profile = name === undefined ? undefined : requireProfile(context, name);
+  if (global) await useGlobally(context, profile);
+  const where = global ? { global } : { file: (profile ? useHere(context, profile) : unsetHere(context)) ?? null };
+  const notes = profile ? whatOutranks(context, profile) : [];
+  if (profile && !shimComesFirst(context))
+    notes.push(`for plain claude to follow, add to your rc file: ${setUpLine(context.env, context.platform)}`);
+  return { name: profile?.name ?? null, ...where, notes };
 }

@@ -2,10 +2,12 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { listTranscripts, TRANSCRIPT_ENDING, type Transcript } from '../claude/transcripts.js';
+import { requireClaude } from '../claude/binary.js';
+import { listTranscripts, resumeArguments, type Transcript, TRANSCRIPT_ENDING } from '../claude/transcripts.js';
 import { copyItems } from '../contents/copy.js';
 import { walkTree } from '../contents/tree.js';
-import { type Profile, requireDirectory } from '../profile/profile.js';
+import { type Profile, requireDirectory, requireProfile } from '../profile/profile.js';
+import { selectProfile } from '../profile/selection.js';
 import type { Context } from '../system/context.js';
 import { failure, usageFailure } from '../system/failure.js';
 import { isDirectory } from '../system/files.js';
@@ -30,12 +32,7 @@ function findTranscript({ cwd }: Context, source: Profile, id?: string): Transcr
 }
 
 /** Returns the copy's path. It has a new id, so a conversation can go back and forth without overwriting itself. */
-export async function copyConversation(
-  context: Context,
-  source: Profile,
-  target: Profile,
-  id?: string,
-): Promise<string> {
+async function copyConversation(context: Context, source: Profile, target: Profile, id?: string): Promise<string> {
   if (samePlace(source.dir, target.dir))
     throw usageFailure(
       `That conversation is already in ${target.name}.`,
@@ -57,4 +54,16 @@ export async function copyConversation(
     .replaceAll(transcript.id, newId);
   writeFile(to + TRANSCRIPT_ENDING, text);
   return to + TRANSCRIPT_ENDING;
+}
+
+/** Returns the command that carries the conversation on. Without a name, it goes to the current profile. */
+export async function prepareResume(
+  context: Context,
+  name: string | undefined,
+  from: string,
+  id?: string,
+): Promise<string[]> {
+  requireClaude(context);
+  const { profile } = selectProfile(context, name);
+  return ['claude', ...resumeArguments(await copyConversation(context, requireProfile(context, from), profile, id))];
 }

@@ -1,56 +1,51 @@
-import path from 'node:path';
-import {
-  type ConfigDir,
-  configDirAt,
-  homeConfigDir,
-  looksLikeConfigDir,
-  settingsFile,
-  STATE,
-} from '../claude/layout.js';
+import { type ConfigDir, configDirAt, homeConfigDir, looksLikeConfigDir } from '../claude/layout.js';
 import { withFittingExcludes } from '../claude/settings.js';
-import { ONBOARDING_KEYS, readStateKeys } from '../claude/state.js';
 import type { CloneReport } from '../clone/clone.js';
 import type { CommandOptions } from '../contents/command.js';
 import { editSettings } from '../contents/kinds/setting.js';
+import { type AccountSummary, accountSummary, shareOwners } from '../inspect/accounts.js';
 import { rememberIfNew } from '../launch/note-sign-in.js';
+import { buildProfile, startEmpty } from '../lifecycle/build.js';
+import { parseParts } from '../lifecycle/parts.js';
+import { linkPart, planShares } from '../lifecycle/share.js';
 import { newRecord } from '../profile/changes.js';
 import { checkNewName, DEFAULT } from '../profile/name.js';
 import { withOwnSettings } from '../profile/own-settings.js';
 import {
   defaultProfile,
   findProfile,
-  fromRecord,
-  type ManagedProfile,
   type Profile,
   profileAt,
   requireDirectory,
   requireProfile,
 } from '../profile/profile.js';
-import type { Part, ProfileRecord } from '../profile/record.js';
+import type { ProfileRecord } from '../profile/record.js';
 import { hasOwnSignIn, readSignIn } from '../profile/sign-in.js';
 import { signpostStore } from '../profile/signpost.js';
 import type { Context } from '../system/context.js';
 import { failure, unlessFailing, usageFailure } from '../system/failure.js';
 import { isDirectory } from '../system/files.js';
-import { isEmpty } from '../system/json.js';
 import { absolutePath, isWithin, realPath, samePlace } from '../system/paths.js';
 import { shellWord } from '../system/text.js';
-import { writeJson } from '../system/write.js';
 import type { Applied } from '../template/apply.js';
 import type { Template } from '../template/template.js';
-import { buildProfile } from './build.js';
-import { linkPart, planShares } from './share.js';
 
 export interface CreateOptions extends CommandOptions {
   /** A profile's name or a config directory. */
   from?: string;
   history?: boolean;
-  share?: Part[];
-  template?: Template;
+  share?: string[];
+  /** A built-in template or a folder. */
+  template?: string;
+  /** Throws unless the user agrees to the template. */
+  consent?: (template: Template) => Promise<void>;
 }
 
-export interface Created {
-  profile: ManagedProfile;
+export interface Created extends AccountSummary {
+  name: string;
+  dir: string;
+  signIn: ProfileRecord['signIn'];
+  shares: Record<string, string>;
   clone?: CloneReport & { source: string };
   applied?: Applied;
 }
@@ -83,20 +78,13 @@ function usualSignIn(context: Context): ProfileRecord['signIn'] {
   return unlessFailing(() => !hasOwnSignIn(readSignIn(context, defaultProfile(context)))) ? 'environment' : 'own';
 }
 
-export function startEmpty(context: Context, profile: Profile): void {
-  const { dir } = profile;
-  // Someone who knows Claude is spared its first-run screens, and the second sign-in among them.
-  const onboarding = unlessFailing(() => readStateKeys(defaultProfile(context), ONBOARDING_KEYS)) ?? {};
-  if (!isEmpty(onboarding)) writeJson(path.join(dir, STATE), onboarding);
-  writeJson(settingsFile(dir), withOwnSettings(context, profile, {}));
-}
-
 export async function createProfile(
   context: Context,
   name: string,
-  { from, history, share = [], template, ...options }: CreateOptions = {},
+  { from, history, consent, ...options }: CreateOptions = {},
 ): Promise<Created> {
   const { store, home } = context;
+  const share = parseParts(options.share ?? []);
   const fresh = newRecord(store, checkNewName(name, context.platform));
   if (from === undefined && (history || share.length > 0)) {
     throw usageFailure(
@@ -109,6 +97,12 @@ export async function createProfile(
   if (source && !owner && share.length > 0)
     throw usageFailure('Only a profile can be shared from.', `First run: ccp adopt NAME ${shellWord(source.dir)}`);
 
+  const template =
+    options.template === undefined
+      ? undefined
+      : (await import('../template/template.js')).loadTemplate(context, options.template);
+  if (template) await consent?.(template);
+
   const sharesLogin = share.includes('login');
   const record: ProfileRecord = {
     ...fresh,
@@ -116,7 +110,7 @@ export async function createProfile(
     ...(owner && planShares(context, fresh, owner, share)),
   };
   return buildProfile(store, record, async (profile, signal) => {
-    const created: Created = { profile: fromRecord(record) };
+    const created: Pick<Created, 'clone' | 'applied'> = {};
     if (source) {
       const { cloneInto } = await import('../clone/clone.js');
       const report = await cloneInto(source, profile.dir, {
@@ -137,6 +131,14 @@ export async function createProfile(
     if (template)
       created.applied = await (await import('../template/apply.js')).applyWhole(context, profile, template, options);
     signpostStore(context);
-    return created;
+    const account = accountSummary(context, readSignIn(context, profile));
+    return {
+      name: record.name,
+      dir: record.dir,
+      signIn: record.signIn,
+      ...account,
+      shares: shareOwners(context, profile),
+      ...created,
+    };
   });
 }

@@ -1,19 +1,15 @@
 import { userInstalls } from '../claude/plugins.js';
-import { serversOf } from '../claude/servers.js';
+import { SERVERS_KEY, serversOf } from '../claude/servers.js';
 import { lastUse, runningPids } from '../claude/sessions.js';
 import { readStateKeys } from '../claude/state.js';
-import { allProfiles, ownerName, type Profile, requireDirectory } from '../profile/profile.js';
+import { accountSummary, shareOwners } from '../inspect/accounts.js';
+import type { ProfileSummary } from '../inspect/summary.js';
+import { allProfiles, type Profile, requireDirectory } from '../profile/profile.js';
 import { selectProfile } from '../profile/selection.js';
 import { readSignIn, SIGN_IN_STATE_KEYS } from '../profile/sign-in.js';
+import { trashedRecords } from '../profile/store.js';
 import type { Context } from '../system/context.js';
 import { type Problem, toProblem } from '../system/failure.js';
-import { mapValues } from '../system/json.js';
-import { accountSummary } from './accounts.js';
-import type { ProfileSummary } from './summary.js';
-
-export function shareOwners(context: Context, { record }: Profile): Record<string, string> {
-  return mapValues(record?.shares ?? {}, (dir) => ownerName(context, dir));
-}
 
 function summarize(context: Context, profile: Profile, current: boolean): ProfileSummary {
   const { name, dir } = profile;
@@ -36,7 +32,7 @@ function summarize(context: Context, profile: Profile, current: boolean): Profil
       lastUse: used ? new Date(used).toISOString() : null,
       running: runningPids(dir).length,
     });
-    const state = readStateKeys(requireDirectory(profile), [...SIGN_IN_STATE_KEYS, 'mcpServers']);
+    const state = readStateKeys(requireDirectory(profile), [...SIGN_IN_STATE_KEYS, SERVERS_KEY]);
     return {
       ...summary,
       ...accountSummary(
@@ -62,6 +58,17 @@ export function listProfiles(context: Context): { profiles: ProfileSummary[]; pr
   }
   return {
     profiles: profiles.map((profile) => summarize(context, profile, profile.dir === current)),
+    problems: damaged,
+  };
+}
+
+export function listTrash({ store }: Context): {
+  trash: { name: string; dir: string; state: string; since: string }[];
+  problems: Problem[];
+} {
+  const { records, damaged } = trashedRecords(store);
+  return {
+    trash: records.map(({ name, dir, trashed }) => ({ name, dir, state: trashed.reason, since: trashed.at })),
     problems: damaged,
   };
 }

@@ -1,26 +1,27 @@
 // What a profile really loads here, as Claude itself tells it.
 import { inquire } from '../claude/control.js';
-import { askWhatIsLoaded, type LoadedServer, type AllLoaded, provenanceOf } from '../claude/loaded.js';
+import { type AllLoaded, askWhatIsLoaded, type LoadedServer, provenanceOf } from '../claude/loaded.js';
 import type { Claude } from '../claude/native.js';
 import { availablePlugins, projectFolders } from '../claude/plugin-contents.js';
 import { configuredServers, isBlocked, transportOf } from '../claude/servers.js';
 import { withoutCountingAsUse } from '../claude/sessions.js';
 import { combinedSettings, excludesOf, type Settings, settingsEnv, SOURCES } from '../claude/settings.js';
 import { signInVariables, variablesOf } from '../claude/sign-in.js';
+import { type AccountSummary, accountSummary, shareOwners } from '../inspect/accounts.js';
 import { carriedOver } from '../launch/additions.js';
 import { projectOverrides } from '../launch/checks.js';
 import { claudeAsLaunched, claudeInScratch } from '../launch/claude-in.js';
 import { allowedSources } from '../launch/invocation.js';
 import type { Profile } from '../profile/profile.js';
 import { withScratch } from '../profile/scratch.js';
+import { selectProfile } from '../profile/selection.js';
 import { readSignIn, type SignInFacts } from '../profile/sign-in.js';
 import type { Context } from '../system/context.js';
+import { usageFailure } from '../system/failure.js';
 import { stat } from '../system/files.js';
 import { asObject } from '../system/json.js';
-import { unique } from '../system/text.js';
+import { commaList, unique } from '../system/text.js';
 import { MINUTE } from '../system/time.js';
-import { type AccountSummary, accountSummary } from './accounts.js';
-import { shareOwners } from './list.js';
 
 export interface Shown extends AllLoaded, AccountSummary {
   name: string;
@@ -67,13 +68,23 @@ function blankIfOverridden(context: Context, facts: SignInFacts, sources: string
   return unique([context.env, ...settings.map(settingsEnv)].flatMap((env) => signInVariables(env)));
 }
 
+function parseSources(typed: string): string[] {
+  const sources = commaList(typed).filter((source) => source !== 'none');
+  const unknown = sources.find((source) => !SOURCES.some((known) => known === source));
+  if (unknown)
+    throw usageFailure(`"${unknown}" is not a setting source.`, `Give some of ${SOURCES.join(',')}, or none.`);
+  return sources;
+}
+
 export async function showProfile(
   context: Context,
-  profile: Profile,
-  options: { sources?: string[]; connect?: boolean },
+  typed: string | undefined,
+  options: { sources?: string; connect?: boolean },
 ): Promise<Shown> {
   const { connect = false } = options;
-  const sources = allowedSources(context, profile, options.sources ?? [...SOURCES]);
+  const asked = options.sources === undefined ? [...SOURCES] : parseSources(options.sources);
+  const { profile } = selectProfile(context, typed);
+  const sources = allowedSources(context, profile, asked);
   // Claude is not let near a damaged state file.
   const facts = readSignIn(context, profile);
   const inquiry = {

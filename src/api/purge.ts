@@ -1,0 +1,54 @@
+import { deleteForGood } from '../lifecycle/delete.js';
+import { checkRemovable, newestRemoved, recordsToRemove, remove } from '../lifecycle/trash.js';
+import { withStoreLock } from '../profile/changes.js';
+import { sameName } from '../profile/name.js';
+import { findProfile, requireRecordAt } from '../profile/profile.js';
+import type { ProfileRecord, TrashedRecord } from '../profile/record.js';
+import { removedRecords, trashFile } from '../profile/store.js';
+import type { Context } from '../system/context.js';
+import { failure, type Problem } from '../system/failure.js';
+import { timeAgo } from '../system/time.js';
+import { writeJson } from '../system/write.js';
+import { type Removed, summaries } from './remove.js';
+
+/** So that the same purge, typed twice, does not take an earlier profile of that name too. */
+function inTrash({ store }: Context, name: string): TrashedRecord | undefined {
+  const record = newestRemoved(store, name);
+  if (!record?.trashed.hasPurgedNamesake) return record;
+  const hint = `To delete that too, first run: ccp restore ${record.name}`;
+  throw failure(
+    'already_purged',
+    `${name} has been purged. The trash has an earlier one, removed ${timeAgo(record.trashed.at)}.`,
+    hint,
+  );
+}
+
+function markNamesakes(store: string, doomed: ProfileRecord[]): void {
+  for (const record of removedRecords(store)) {
+    const namesakes = doomed.filter(({ name }) => sameName(name, record.name));
+    if (namesakes.length > 0 && !namesakes.some(({ id }) => id === record.id))
+      writeJson(trashFile(store, record.id), { ...record, trashed: { ...record.trashed, hasPurgedNamesake: true } });
+  }
+}
+
+/** Deletes live profiles, or else the newest of that name in the trash. `ask` throws unless the user agrees. */
+export async function purgeProfiles(
+  context: Context,
+  names: string[],
+  ask: (names: string[]) => Promise<void>,
+): Promise<{ deleted: Removed[]; problems: Problem[] }> {
+  const { store } = context;
+  const found = new Map(names.map((name) => [name, findProfile(context, name) ? undefined : inTrash(context, name)]));
+  const trashed = [...found.values()].flatMap((record) => record ?? []);
+  const live = recordsToRemove(
+    context,
+    names.filter((name) => !found.get(name)),
+  );
+  checkRemovable(store, live);
+  await ask([...live, ...trashed].map(({ name }) => name));
+  // By directory, as a name may have passed to another profile while the question was open.
+  const doomed = [...(await remove(context, () => live.map((record) => requireRecordAt(store, record)))), ...trashed];
+  await withStoreLock(store, () => markNamesakes(store, doomed));
+  const { deleted, problems } = await deleteForGood(context, doomed);
+  return { deleted: summaries(context, deleted, true), problems };
+}
