@@ -71,6 +71,21 @@ async function* others({ box }) {
   yield* againstNode(box, 5, lines);
 }
 
+async function* change({ box }) {
+  const lines = {
+    'config: read': 'ccp config p1 model',
+    'config: set a variable': 'ccp config p1 env.DEBUG 1',
+    undo: 'ccp undo --yes',
+  };
+  yield* againstNode(box, 15, lines, '≤ 5');
+  yield* againstNode(box, 5, {
+    'config: add a rule, which Claude judges': 'ccp config p1 permissions.deny Write --add',
+    'config: a variable in all': 'ccp config all env.DEBUG 1',
+    'undo in all': 'ccp undo --yes',
+    'undo NAME': 'ccp undo p1 --yes',
+  });
+}
+
 async function* clone({ box, market, pluginIds }, { size }) {
   const scratch = box.path('scratch');
   const before = async () => {
@@ -162,4 +177,4 @@ async function* growth({ box }, { size, tenth }) {
   }
 }
 
-export const CASES = { launch, library, store, others, clone, install, apply, lean, growth };
+export const CASES = { launch, library, store, others, change, clone, install, apply, lean, growth };

@@ -145,6 +145,12 @@ export async function editConfig(
     writeFile(settingsFile(dir), bytes);
     await edit(settingsFile(dir));
     const draft = readBytes(settingsFile(dir)) ?? bytes;
+    if (decode(draft).trim() === '' && !draft.equals(bytes))
+      throw failure(
+        'declined',
+        'The file came back empty, so nothing was changed.',
+        'For no settings at all, write {} in it.',
+      );
     try {
       const edited = parseSettings(decode(draft), SETTINGS);
       const changes = diff(settingEntries(original ?? {}), settingEntries(edited));

@@ -139,6 +139,7 @@ test('--edit checks the result, keeps a refused draft, and loses nothing that wa
     expect(box.read(/Your version is in (.*)/.exec(result.stderr)[1])).toContain('haiku');
   }
   expectFailure(await edit('false'), 1, 'nothing was changed');
+  expectFailure(await edit(': >'), 1, 'came back empty');
   expectFailure(await edit(''), 2, 'EDITOR');
   expect(snapshot(dir)).toEqual(before);
 

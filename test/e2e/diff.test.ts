@@ -101,3 +101,10 @@ test('every command takes the same things for secrets', async ({ box }) => {
     expect.arrayContaining(places),
   );
 });
+
+test("a server's token is masked in a hook too, however it looks there", async ({ box }) => {
+  const dir = await box.create('work');
+  changeState(box, dir, { mcpServers: { a: { command: 'a', env: { TOKEN: 'plain-old-words' } } } });
+  changeSettings(box, dir, { hooks: hook('notify plain-old-words') });
+  expect((await box.ccp('diff default work')).stdout).toContain('notify ***');
+});

@@ -1,7 +1,7 @@
 // Profiles that are tied together by links, as other tools and dotfiles lay them out, and by shares.
 import fs from 'node:fs';
 import { describe, expect } from 'vitest';
-import { components, hooksRun, instructions, login } from '../support/fixtures.js';
+import { components, consoleLogin, hooksRun, instructions, login } from '../support/fixtures.js';
 import { changeSettings, expectFailure, requestOf, signedIn, snapshot, test } from '../support/test.js';
 
 const LINKED = ['settings.json', 'plugins', 'projects'];
@@ -48,6 +48,9 @@ describe('links into another profile', () => {
   test('become copies by doctor --fix, which undo takes back', async ({ box, api, market }) => {
     const dir = await adoptLinked(box, market);
     const [before, linked] = [snapshot(box.path('.claude')), snapshot(dir)];
+    box.write({ [`sessions/${process.pid}.json`]: {} }, dir);
+    expect(await codes(box, 'work --fix')).toContain('work foreign_link');
+    fs.rmSync(`${dir}/sessions`, { recursive: true });
     expect(await codes(box, 'work --fix')).toEqual([]);
     expect([snapshot(box.path('.claude')), box.read(dir, 'projects/p/a.jsonl')]).toEqual([before, 'chat']);
     await box.ccp('undo --yes');
@@ -119,6 +122,14 @@ describe('an adopted directory gets back what a share set aside', () => {
       credentials: expect.arrayContaining([credential]),
       raw: expect.stringContaining('own-skill'),
     });
+  });
+
+  test('but not a login that a newer one of any kind has followed', async ({ box }) => {
+    await adoptAndShare(box, login('older'));
+    await box.ccp('unshare mine login');
+    box.write(consoleLogin('newer'), 'mine/anthropic');
+    await box.ccp('remove mine --purge --yes');
+    expect(box.exists('mine/.credentials.json')).toBe(false);
   });
 
   test('or has it among its backups, if it has kept a copy in its place', async ({ box }) => {

@@ -119,3 +119,13 @@ test('the real Claude takes the same locks, and many logins beside its writes al
     });
   }
 });
+
+test('changes to one entry at once take turns, so that undo finds each as it was left', async ({ box }) => {
+  const dir = await box.create('work');
+  const before = snapshot(dir);
+  await Promise.all(Array.from({ length: 10 }, (_, n) => box.ccp(`config work language tongue-${n}`)));
+  const steps = (await box.ccpJson('undo --list')).map(({ profiles }) => profiles[0].changes[0]);
+  expect(steps.map(({ before: value }) => value)).toEqual([...steps.slice(1).map(({ after }) => after), undefined]);
+  for (let step = 0; step < 10; step++) await box.ccp('undo --yes');
+  expect(snapshot(dir)).toEqual(before);
+});

@@ -243,6 +243,9 @@ describe('apply', () => {
     await box.ccp('diff copy work --exit-code');
 
     box.write({ 'plugins/data/foo-market/db': 'mine' }, copy);
+    box.write({ 'project/team/ccp.json': { marketplaces: { market: `${market.url}#no-such-branch` } } });
+    expectFailure(await box.tryCcp('apply copy team --yes'), 1, 'Could not replace marketplace market');
+    await box.ccp('diff copy work --exit-code');
     box.write({ 'project/team/ccp.json': { marketplaces: { market: `${market.url}#main` } } });
     expect(changesOf(await box.ccpJson('apply copy team --yes'))).toEqual(['replace marketplace market']);
     expect((await box.claude(copy, 'plugin list')).stdout).toContain('foo@market');
@@ -331,6 +334,7 @@ describe('apply', () => {
     'Move that to ccp.json': { 'settings.json': { enabledPlugins: { 'foo@market': true } } },
     CLAUDE_CONFIG_DIR: { 'settings.json': { env: { CLAUDE_CONFIG_DIR: '/x' } } },
     "one of Claude's own": login('x'),
+    '.ccp-change.json': { '.ccp-change.json': {} },
   };
 
   test.for(Object.keys(REFUSED))('refuses with "%s", and changes nothing', async (words, { box }) => {
