@@ -10,7 +10,7 @@ export interface ApplyOptions extends CommandOptions {
   prune?: boolean;
   dryRun?: boolean;
   /** Called if there is something to do. Throws unless the user agrees. */
-  consent?: (template: Template) => Promise<void>;
+  consent?: (template: Template, planned: Outcome[]) => Promise<void>;
 }
 
 export interface ApplyOutcome extends Outcome {
@@ -31,7 +31,7 @@ export async function applyTemplate(
 
   let outcomes = previewChanges(command, profiles, plan, how);
   if (!options.dryRun && outcomes.some(({ changes }) => changes.length > 0)) {
-    await options.consent?.(template);
+    await options.consent?.(template, outcomes);
     outcomes = await changeProfiles(command, profiles, plan, how);
   }
   return outcomes.map((outcome, at) => ({

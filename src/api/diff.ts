@@ -7,11 +7,11 @@ import { diff, type View } from '../contents/diff.js';
 import { type Change, type Contents, entriesOf, type Entry, type KindName, sideOf } from '../contents/entry.js';
 import { type FileValue, fileValue } from '../contents/kinds/file.js';
 import { settingEntries } from '../contents/kinds/setting.js';
-import { knownSecrets, portableView, readFiles, readSetUp } from '../contents/read.js';
+import { knownSecrets, portableView, readFiles, readSetUp, secretFiles } from '../contents/read.js';
 import { maskKnown } from '../contents/secrets/values.js';
 import { showChange } from '../contents/shown.js';
 import { accountSummary } from '../inspect/accounts.js';
-import { changedLines } from '../inspect/changed-lines.js';
+import { changedLines, type ChangedLines } from '../inspect/changed-lines.js';
 import { builtInTemplates } from '../profile/built-in-templates.js';
 import { isName } from '../profile/name.js';
 import { withoutOwnSettings } from '../profile/own-settings.js';
@@ -26,14 +26,12 @@ import { compareWithTemplate, templateFiles, templateSetUp } from '../template/c
 import { loadTemplate, type Template } from '../template/template.js';
 import { isLoose } from '../template/travel.js';
 
-export interface Difference {
+export interface Difference extends ChangedLines {
   kind: KindName;
   name: string;
   /** What each side has, with secrets masked, or null if it has none. */
   a: unknown;
   b: unknown;
-  /** For a text file that both have, as in a unified diff. */
-  lines?: string[];
 }
 
 type Side = Profile | Template;
@@ -47,7 +45,8 @@ function findSide(context: Context, typed: string): Side {
 const isTemplate = (side: Side): side is Template => 'manifest' in side;
 
 function contentsOf(context: Context, side: Side): Contents {
-  if (isTemplate(side)) return [...templateFiles(side), ...templateSetUp(side, withoutSignIn(side.settings), '.')];
+  if (isTemplate(side))
+    return [...templateFiles(side), ...templateSetUp(side.manifest, withoutSignIn(side.settings), '.')];
   return [...readFiles(context, side), ...readSetUp(context, side)];
 }
 
@@ -122,7 +121,11 @@ export function diffProfiles(
   const view = portableView(context.home, dirs.length > 0 ? dirs : [homeConfigDir(context.home).dir]);
   const { changes, signIn } = compare(context, a, b, view);
   const known = knownSecrets(
-    profiles.flatMap((profile) => [...readSetUp(context, profile), ...settingEntries(signInAt(profile))]),
+    profiles.flatMap((profile) => [
+      ...readSetUp(context, profile),
+      ...settingEntries(signInAt(profile)),
+      ...(changes.length > 0 ? secretFiles(context, profile) : []),
+    ]),
   );
 
   changes.sort(
@@ -136,7 +139,7 @@ export function diffProfiles(
       name,
       a: maskKnown(before, known),
       b: maskKnown(after, known),
-      lines: kind === 'file' && sides.length === 2 ? changedLines(sides, view, known) : undefined,
+      ...(kind === 'file' && sides.length === 2 && changedLines(sides, view, known)),
     };
   });
   return {

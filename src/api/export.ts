@@ -2,6 +2,7 @@
 import { SETTINGS } from '../claude/layout.js';
 import { localServerNames, variablesIn } from '../claude/servers.js';
 import { changeParts } from '../claude/settings-parts.js';
+import { diff } from '../contents/diff.js';
 import { type Entry, ofKind } from '../contents/entry.js';
 import { settingEntries } from '../contents/kinds/setting.js';
 import { knownSecrets, readSetUp } from '../contents/read.js';
@@ -12,11 +13,13 @@ import type { Context } from '../system/context.js';
 import { formatJson, isEmpty, mapValues } from '../system/json.js';
 import { absolutePath } from '../system/paths.js';
 import { unique } from '../system/text.js';
+import { templateSetUp } from '../template/contents.js';
 import { exportFiles, suspectsInFile } from '../template/export-files.js';
 import { exportSetUp, fileOfKind, manifestParts, type Omissions, suspectsIn } from '../template/export-set-up.js';
 import { checkDestination, writeTemplate } from '../template/export-write.js';
 import { formatManifest } from '../template/manifest.js';
-import { Settled, type Settling } from '../template/suspects.js';
+import { type Found, settingPlace, Settled, type Settling } from '../template/suspects.js';
+import { isPrivateName } from '../template/travel.js';
 
 export interface ExportReport extends Omissions {
   dir: string;
@@ -25,6 +28,10 @@ export interface ExportReport extends Omissions {
   servers: number;
   /** Secrets in servers, and the variables that stand for them. */
   variables: { variable: string; where: string }[];
+  /** What the template had, and no longer has. */
+  removed: string[];
+  /** What the template has beside the export. It is applied too. */
+  others: string[];
   backup?: string;
 }
 
@@ -39,14 +46,19 @@ export async function exportProfile(
   const settled = new Settled(context, profile, earlier.export, settling);
   const [present, signIn] = [readSetUp(context, profile), settingEntries(signInAt(profile))];
   const omissions: Omissions = {
-    leftOut: signIn.map((setting) => `${SETTINGS}: ${setting.name}`),
+    leftOut: signIn.map((setting) => settingPlace(setting.name)),
     cannotTravel: localServerNames(profile).map((server) => `the server ${server}, which belongs to one project`),
   };
 
-  const { contents, serverSecrets, variables } = exportSetUp(profile, present, omissions);
-  const files = exportFiles(context, profile, settled, Buffer.from(JSON.stringify(contents)), omissions);
-  const known = knownSecrets([...present, ...signIn]);
-  const suspects = new Map(contents.map((entry) => [entry, suspectsIn(profile, entry, known)]));
+  const { contents, serverSecrets, variables } = exportSetUp(profile, present, settled, omissions);
+  const { files, secrets } = exportFiles(context, profile, settled, Buffer.from(JSON.stringify(contents)), omissions);
+  const known = [...knownSecrets([...present, ...signIn]), ...secrets];
+  // A setting that was asked for by name is settled by that name.
+  const placed = ({ kind, name }: Entry, found: Found): Found =>
+    kind === 'setting' && settled.isAskedFor(settingPlace(name)) ? { ...found, path: settingPlace(name) } : found;
+  const suspects = new Map(
+    contents.map((entry) => [entry, suspectsIn(profile, entry, known).map((found) => placed(entry, found))]),
+  );
   await settled.settle([...[...suspects.values()].flat(), ...files.flatMap((file) => suspectsInFile(file, known))]);
 
   // Of Claude's own files, only the entries that hold a suspect are excluded.
@@ -67,7 +79,10 @@ export async function exportProfile(
     export: settled.answers(outputs.flatMap(({ entry, held }) => (held ? [entry] : []))),
   });
   if (!isEmpty(settings)) outputs.unshift({ entry: SETTINGS, bytes: Buffer.from(formatJson(settings)) });
-  const backup = writeTemplate(context, dir, manifest, outputs);
+  const isBarred = (entry: string): boolean =>
+    settled.verdictOn(entry) === 'exclude' || (isPrivateName(entry) && omissions.leftOut.includes(entry));
+  const written = writeTemplate(context, dir, manifest, outputs, isBarred);
+  const listedBefore = templateSetUp(earlier, {}, '.');
   return {
     dir,
     files: outputs.length,
@@ -76,6 +91,12 @@ export async function exportProfile(
     variables: serverSecrets.map(({ variable, where }) => ({ variable, where })),
     leftOut: unique(omissions.leftOut),
     cannotTravel: unique(omissions.cannotTravel),
-    backup,
+    ...written,
+    removed: [
+      ...written.removed,
+      ...diff(listedBefore, going).flatMap(({ kind, name, after }) =>
+        after === undefined ? [`the ${kind} ${name}`] : [],
+      ),
+    ],
   };
 }

@@ -111,3 +111,16 @@ export function replaceImports(text: string, replace: (relative: string) => stri
     return replace(typed.replaceAll('\\ ', ' '))?.replaceAll(' ', '\\ ') ?? typed;
   });
 }
+
+/** A hook, a status line or a server as one line: what it runs, and then the rest. Undefined for any other value. */
+export function programText(value: unknown): string | undefined {
+  const { hooks, ...group } = asObject(value);
+  if (hooks !== undefined && asArray(hooks).length !== 1) return undefined;
+  const { command, url, args, type, ...rest } = { ...group, ...asObject(asArray(hooks)[0]) };
+  if (typeof (command ?? url) !== 'string') return undefined;
+  const details = Object.entries({ ...(command ? { url } : { type }), ...rest }).filter(
+    ([, item]) => item !== undefined,
+  );
+  const more = details.map(([key, item]) => `${key}: ${JSON.stringify(item)}`).join(', ');
+  return [command ?? url, ...asArray(args), ...(more ? [`(${more})`] : [])].join(' ');
+}

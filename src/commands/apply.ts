@@ -25,7 +25,7 @@ export default class Apply extends CcpCommand {
     const outcomes = await applyTemplate(this.context, args.profiles, args.template, {
       prune: flags.prune,
       dryRun: flags['dry-run'],
-      consent: (template) => consentTo(template, flags.yes),
+      consent: (template, planned) => consentTo(template, flags.yes, planned),
       runTasks,
     });
     const isOne = !isList(args.profiles);

@@ -3,7 +3,7 @@ import { changeConfigValue, type Configured, type ConfigValue, editConfig, readC
 import { isList } from '../profile/profile.js';
 import { usageFailure } from '../system/failure.js';
 import { formatJson } from '../system/json.js';
-import { changeLine, problemsOf, valueText } from '../ui/changes.js';
+import { changeLine, problemsOf } from '../ui/changes.js';
 import { CcpCommand, optional, yesFlag } from '../ui/command.js';
 import { openInEditor } from '../ui/editor.js';
 import { table } from '../ui/layout.js';
@@ -66,7 +66,7 @@ export default class Config extends CcpCommand {
     const rows = values.map(({ profile, key: name, value }) => [
       ...(isSeveral ? [profile] : []),
       ...(key === undefined ? [name] : []),
-      value === null ? styled('dim', '-') : valueText(value),
+      value === null ? styled('dim', '-') : typeof value === 'string' ? value : JSON.stringify(value),
     ]);
     if (isSeveral || key === undefined)
       return this.report(

@@ -8,7 +8,8 @@ import { type Line, type Span, type Style, styled } from '../ui/output.js';
 const side = (value: unknown): Span => (value === null ? styled('dim', '-') : valueText(value));
 const SIGNS: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cyan' };
 
-function linesOf({ name, lines = [] }: Difference): Line[] {
+function linesOf({ name, lines = [], note }: Difference): Line[] {
+  if (note) return ['', [styled('bold', name), `: ${note}`]];
   const shown = lines
     .map((line) => line.replaceAll('\t', '    '))
     .map((line) => (SIGNS[line[0]!] ? styled(SIGNS[line[0]!]!, line) : line));

@@ -1,7 +1,7 @@
 import { Flags, type Interfaces } from '@oclif/core';
 import { exportProfile } from '../api/export.js';
 import { withTilde } from '../system/paths.js';
-import { count, unique } from '../system/text.js';
+import { count, someOf, unique } from '../system/text.js';
 import type { Suspect } from '../template/suspects.js';
 import { CcpCommand, required } from '../ui/command.js';
 import { facts } from '../ui/layout.js';
@@ -14,7 +14,7 @@ const paths = (summary: string): Interfaces.OptionFlag<string[] | undefined> =>
 function askAbout(suspects: Suspect[]): Promise<'allow' | 'exclude'> {
   inform(suspects.map(({ path, line, preview }) => [styled('yellow', `${path}:${line}`), `  ${preview}`]));
   return choose(`Is there a secret in ${suspects[0]!.path}?`, {
-    exclude: 'Yes: leave it out',
+    exclude: suspects[0]!.isEntry ? 'Yes: leave out just these entries' : 'Yes: leave the file out',
     allow: 'No: take it along',
   });
 }
@@ -49,6 +49,8 @@ export default class Export extends CcpCommand {
         ['Now variables', unique(report.variables.map(({ variable, where }) => `${variable} (${where})`)).join(', ')],
         ['Left out', report.leftOut.join(', ')],
         ["Can't travel", report.cannotTravel.join('; ')],
+        ['Removed there', someOf(report.removed, 20)],
+        ['Also there', someOf(report.others, 20)],
         ['Replaced files', report.backup && withTilde(report.backup, context.home)],
       ]),
     ]);

@@ -2,22 +2,12 @@ import { Flags } from '@oclif/core';
 import { listCommands, undo, type Undone } from '../api/undo.js';
 import type { ShownChange } from '../contents/shown.js';
 import type { Left } from '../contents/undo.js';
-import { count } from '../system/text.js';
 import { timeAgo } from '../system/time.js';
-import { changeLine, problemsOf } from '../ui/changes.js';
+import { changeLines, problemsOf } from '../ui/changes.js';
 import { CcpCommand, optional, yesFlag } from '../ui/command.js';
 import { inform, type Line, styled } from '../ui/output.js';
 import { runTasks } from '../ui/progress.js';
 import { confirm } from '../ui/question.js';
-
-/** So that a template of thousands of files does not hide the rest. */
-const MOST_FILES = 20;
-
-function changeLines(changes: ShownChange[]): string[] {
-  const hidden = new Set(changes.filter(({ kind }) => kind === 'file').slice(MOST_FILES));
-  const lines = changes.filter((change) => !hidden.has(change)).map(changeLine);
-  return hidden.size > 0 ? [...lines, `and ${count(hidden.size, 'more file')}`] : lines;
-}
 
 function profileLines(profiles: { profile: string; changes: ShownChange[]; left?: Left[] }[]): Line[] {
   return profiles.flatMap(({ profile, changes, left = [] }) =>

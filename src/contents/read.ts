@@ -12,14 +12,15 @@ import { dotted, sameJson, undotted } from '../system/json.js';
 import { unique } from '../system/text.js';
 import { walkConfiguration } from './configuration.js';
 import { diff, type View } from './diff.js';
-import { type Change, type Contents, type Entry, ofKind } from './entry.js';
+import { type Change, type Contents, entriesOf, type Entry, ofKind } from './entry.js';
 import { fileAt, type FileValue } from './kinds/file.js';
 import { KINDS } from './kinds/index.js';
 import { settingEntries, signInPart } from './kinds/setting.js';
 import { SIGN_IN, signInValue } from './kinds/sign-in.js';
 import { referenceReplacer } from './references.js';
+import { isSecretFile } from './secrets/files.js';
 import { isPlaceholder } from './secrets/words.js';
-import type { Oddity } from './tree.js';
+import { isThirdParty, type Oddity } from './tree.js';
 
 /** Whether a setting is a plugin's switch or options, or declares a marketplace, and so belongs to that entry. */
 export function belongsToInstall(contents: Contents): (setting: Entry) => boolean {
@@ -63,6 +64,20 @@ export function readFiles(
     if (value) files.push({ kind: 'file', name: item.entry, value, real: item.file });
   }
   return files;
+}
+
+export function secretFiles({ home }: Context, profile: Profile): Contents {
+  const items = [
+    ...walkConfiguration(profile, { home, apart: (entry) => isPluginEntry(entry) || isThirdParty(entry) }),
+  ];
+  return entriesOf(
+    'file',
+    items.flatMap((item) =>
+      item.type === 'file' && isSecretFile(item.entry) && fileAt(item.file)
+        ? [[item.entry, fileAt(item.file)] as const]
+        : [],
+    ),
+  );
 }
 
 /** Looks at entries with each path into one of `dirs` in a form that is the same for all of them. */

@@ -20,6 +20,7 @@ import type { Profile } from '../profile/profile.js';
 import { signInAt } from '../profile/sign-in.js';
 import type { Context } from '../system/context.js';
 import { type JsonObject, mapValues, merge, undotted, valueAt } from '../system/json.js';
+import type { Manifest } from './manifest.js';
 import type { Template } from './template.js';
 import { covers, isNeverExported, isPrivateName, isStoredSessionFile } from './travel.js';
 
@@ -31,12 +32,7 @@ export function templateFiles({ files }: Template, translate?: Translator): Cont
 }
 
 /** All but the files. `settings` are the template's, without a sign-in, and `dir` is where its files are to be. */
-export function templateSetUp(
-  { manifest }: Template,
-  settings: Settings,
-  dir: string,
-  translate?: Translator,
-): Contents {
+export function templateSetUp(manifest: Manifest, settings: Settings, dir: string, translate?: Translator): Contents {
   const marketplaces = mapValues(manifest.marketplaces, (listed): MarketplaceState => {
     const { source, ...options } = typeof listed === 'string' ? { source: listed } : listed;
     return { source: source.startsWith('./') ? path.join(dir, source) : source, ...options };
@@ -89,7 +85,10 @@ export function compareWithTemplate(
   const settings = besideSignIn(translate.settings(template.settings), signInAt(profile));
   const names = namesIn(signInPart(profile, merge(readSettings(profile.dir), settings)));
   const rest = keeping(settings, (name) => !names.includes(name));
-  const wanted = [...templateFiles(template, translate), ...templateSetUp(template, rest, profile.dir, translate)];
+  const wanted = [
+    ...templateFiles(template, translate),
+    ...templateSetUp(template.manifest, rest, profile.dir, translate),
+  ];
 
   const own = fileKind.read(
     context,

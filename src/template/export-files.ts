@@ -1,6 +1,6 @@
 // A profile's files, as a template has them.
 import { hasRunBit } from '../contents/kinds/file.js';
-import { readFiles } from '../contents/read.js';
+import { knownSecrets, readFiles } from '../contents/read.js';
 import { isSecretFile, secretsInFile } from '../contents/secrets/files.js';
 import { fromProfile } from '../contents/translate.js';
 import { isThirdParty } from '../contents/tree.js';
@@ -19,14 +19,14 @@ export interface ExportedFile extends OutputFile {
   held?: 'private' | 'loose';
 }
 
-/** `mentions` are the texts of the settings and servers. */
+/** `mentions` are the texts of the settings and servers. `secrets` are those in the private files that stay behind. */
 export function exportFiles(
   context: Context,
   profile: Profile,
   settled: Settled,
   mentions: Buffer,
   omissions: Omissions,
-): ExportedFile[] {
+): { files: ExportedFile[]; secrets: string[] } {
   const translate = fromProfile(context.home, profile.dir);
   const isApart = (entry: string): boolean => {
     if (isThirdParty(entry)) omissions.cannotTravel.push(entry);
@@ -57,9 +57,10 @@ export function exportFiles(
   const isTaken = ({ entry, held }: ExportedFile): boolean => !held || settled.isAskedFor(entry);
   const loose = files.filter((file) => file.held === 'loose' && !isTaken(file));
   const mentioned = mentionedIn([mentions, ...files.filter(isTaken).map(({ bytes }) => bytes)], loose);
-  return files.flatMap((file) =>
+  const going = files.flatMap((file) =>
     isTaken(file) ? [file] : mentioned.includes(file.entry) ? [{ ...file, held: undefined }] : leave(file.entry),
   );
+  return { files: going, secrets: knownSecrets(present.filter(({ name }) => !settled.isAskedFor(name))) };
 }
 
 export function suspectsInFile({ entry, bytes, held }: ExportedFile, known: string[]): Found[] {

@@ -16,6 +16,8 @@ import { type Contents, type Entry, type EntryName, type KindName, ofKind } from
 import { KINDS } from '../contents/kinds/index.js';
 import { settingEntries, settingKind } from '../contents/kinds/setting.js';
 import { type ServerSecret, withoutServerSecrets } from '../contents/secrets/servers.js';
+import { MASK } from '../contents/secrets/text.js';
+import { maskKnown } from '../contents/secrets/values.js';
 import type { Profile } from '../profile/profile.js';
 import { isDirectory, readText } from '../system/files.js';
 import { mapValues, sorted, undotted, withValueAt } from '../system/json.js';
@@ -23,7 +25,7 @@ import { isWithin, withSlashes } from '../system/paths.js';
 import { unique } from '../system/text.js';
 import { withoutUrlSecrets } from '../system/urls.js';
 import type { Manifest } from './manifest.js';
-import type { Found } from './suspects.js';
+import { type Found, settingPlace, Settled } from './suspects.js';
 
 export interface Omissions {
   /** Secrets, sign-in settings and private files, by name. */
@@ -57,13 +59,23 @@ function exportMarketplace(
   return { source: address, sparsePaths, autoUpdate };
 }
 
-export function exportSetUp(profile: Profile, present: Contents, omissions: Omissions): ExportedSetUp {
+export function exportSetUp(
+  profile: Profile,
+  present: Contents,
+  settled: Settled,
+  omissions: Omissions,
+): ExportedSetUp {
   const exported: ExportedSetUp = { contents: [], serverSecrets: [], variables: [] };
   // A hook or a deny rule is never dropped unasked. A secret in one is a suspect.
   const isKept = (setting: Entry): boolean => {
     const keys = undotted(setting.name);
-    if (!isDispensable(keys) || settingKind.secrets!(setting).length === 0) return true;
-    omissions.leftOut.push(`${SETTINGS}: ${setting.name}`);
+    if (
+      !isDispensable(keys) ||
+      settled.isAskedFor(settingPlace(setting.name)) ||
+      settingKind.secrets!(setting).length === 0
+    )
+      return true;
+    omissions.leftOut.push(settingPlace(setting.name));
     exported.variables.push(...(variableAt(keys)?.match(/^[A-Za-z_]\w*$/) ?? []));
     return false;
   };
@@ -101,7 +113,15 @@ export function suspectsIn(profile: Profile, entry: Entry, known: string[]): Fou
     secrets.length > 0 ? readText(place === STATE ? stateFile(profile) : path.join(profile.dir, place), Infinity)! : '';
   return unique(secrets).map((secret) => {
     const line = text.slice(0, Math.max(0, text.indexOf(inJson(secret)))).split('\n').length;
-    return { path: place, line, secret, preview: `in the ${entry.kind} ${entry.name}` };
+    const shown = JSON.stringify(maskKnown(KINDS[entry.kind].show(entry), [secret]));
+    const at = shown.indexOf(MASK);
+    return {
+      path: place,
+      line,
+      secret,
+      isEntry: true,
+      preview: `${entry.name}: …${shown.slice(Math.max(0, at - 40), at + 12)}…`,
+    };
   });
 }
 

@@ -67,39 +67,58 @@ export function checkDestination(context: Context, profile: Profile, dir: string
   );
 }
 
+export interface Written {
+  removed: string[];
+  others: string[];
+  backup?: string;
+}
+
 /** Sets aside all that is not already as it should be, links included, so that nothing is written through one. */
-function clear(dir: string, outputs: OutputFile[], backup: Backup): Set<string> {
+function clear(
+  dir: string,
+  outputs: OutputFile[],
+  isBarred: (entry: string) => boolean,
+  backup: Backup,
+): Written & { current: Set<string> } {
   const wanted = new Map(outputs.map((output) => [output.entry, output]));
   const folders = new Set(outputs.flatMap(({ entry }) => entryPrefixes(entry).slice(0, -1)));
-  const current = new Set<string>();
-  const visit = (folder: string): void => {
+  const [current, removed, others] = [new Set<string>(), [] as string[], [] as string[]];
+  const visit = (folder: string, isOurs: boolean): void => {
     for (const child of listEntries(path.join(dir, folder))) {
       const entry = path.posix.join(folder, child.name);
-      // Other things at the top, such as a Makefile, are not an export's to remove.
+      if (isRepositoryEntry(entry)) continue;
+      // Other things at the top, such as a Makefile, are not an export's to remove, unless they have been excluded.
       if (
-        isRepositoryEntry(entry) ||
-        (!folder && ![SETTINGS, ...AUTHORED].includes(entry) && !folders.has(entry) && !wanted.has(entry))
-      )
-        continue;
-      if (child.isDirectory() && folders.has(entry)) visit(entry);
+        !isOurs &&
+        ![SETTINGS, ...AUTHORED].includes(entry) &&
+        !folders.has(entry) &&
+        !wanted.has(entry) &&
+        !isBarred(entry)
+      ) {
+        if (child.isDirectory() && !isThirdParty(entry)) visit(entry, false);
+        else others.push(entry);
+      } else if (child.isDirectory() && folders.has(entry)) visit(entry, true);
       else if (child.isFile() && wanted.get(entry)?.bytes.equals(fs.readFileSync(path.join(dir, entry))))
         current.add(entry);
       // With the manifest in place throughout, an export that is cut short can be run again.
       else if (entry === MANIFEST && child.isFile()) backup.copy(dir, entry);
-      else backup.setAside(dir, entry);
+      else {
+        backup.setAside(dir, entry);
+        if (!wanted.has(entry)) removed.push(entry);
+      }
     }
   };
-  visit('');
-  return current;
+  visit('', false);
+  return { current, removed, others };
 }
 
-/** Returns where the replaced files are now. */
 export function writeTemplate(
   { store }: Context,
   dir: string,
   manifest: string,
   files: OutputFile[],
-): string | undefined {
+  isBarred: (entry: string) => boolean,
+): Written {
   const schema = fs.readFileSync(packageFile('templates', SCHEMA));
   const outputs: OutputFile[] = [
     { entry: MANIFEST, bytes: Buffer.from(manifest) },
@@ -107,11 +126,11 @@ export function writeTemplate(
     ...files,
   ];
   const backup = new Backup(store, 'exports');
-  const current = clear(dir, outputs, backup);
+  const { current, ...cleared } = clear(dir, outputs, isBarred, backup);
   for (const output of outputs) {
     const [file, mode] = [path.join(dir, output.entry), output.isExecutable ? 0o755 : 0o644];
     if (current.has(output.entry)) fs.chmodSync(file, mode);
     else fse.outputFileSync(file, output.bytes, { mode });
   }
-  return backup.location;
+  return { ...cleared, backup: backup.location };
 }

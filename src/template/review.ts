@@ -4,11 +4,9 @@ import { partsOf, riskOf, type SettingsPart } from '../claude/settings-parts.js'
 import { commandsIn, runsCodeItself } from '../claude/texts.js';
 import { hasRunBit } from '../contents/kinds/file.js';
 import { KINDS } from '../contents/kinds/index.js';
-import { type ServerSecret, withoutServerSecrets } from '../contents/secrets/servers.js';
-import { MASK } from '../contents/secrets/text.js';
 import { maskValue } from '../contents/secrets/values.js';
 import { decode } from '../system/files.js';
-import { pick, undotted, withValueAt } from '../system/json.js';
+import { undotted, withValueAt } from '../system/json.js';
 import { templateSetUp } from './contents.js';
 import type { Template } from './template.js';
 
@@ -16,30 +14,23 @@ export type ReviewRow = [kind: string, detail: string];
 
 const asText = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
 
-/** Only single words are hidden, so that no command can pass as a secret. */
+/** What is only in doubt a secret is shown, since it may be the very package or address that the reader must see. */
+const masked = (value: unknown, keys: string[] = []): unknown => maskValue(value, keys, 'document');
+
 function serverRow([name, server]: [string, Server]): ReviewRow {
-  const secrets: ServerSecret[] = [];
-  withoutServerSecrets(
-    name,
-    pick(server, (key) => key !== 'env'),
-    secrets,
-  );
-  const line = secrets
-    .filter(({ value }) => /^[\w+/=.-]+$/.test(value))
-    .reduce((text, { value }) => text.replaceAll(value, MASK), serverLine(maskValue(server, []) as Server));
-  return ['server', `${name}: ${line}`];
+  return ['server', `${name}: ${serverLine(masked(server) as Server)}`];
 }
 
 function settingRows({ name, value }: SettingsPart): ReviewRow[] {
   const [keys, risk] = [undotted(name), riskOf(undotted(name))];
-  const shown = maskValue(value, keys);
+  const shown = masked(value, keys);
   const commands = commandsIn(withValueAt({}, keys, shown)).map(({ command }) => command);
   return risk ? (commands.length > 0 ? commands : [asText(shown)]).map((text) => [risk, `${name}: ${text}`]) : [];
 }
 
 export function reviewTemplate(template: Template): ReviewRow[] {
   const { manifest, settings, files } = template;
-  const installs = templateSetUp(template, {}, '.').filter(({ kind }) => kind !== 'server');
+  const installs = templateSetUp(manifest, {}, '.').filter(({ kind }) => kind !== 'server');
   const active = files.filter(
     ({ name, value }) => hasRunBit(value) || runsCodeItself(name, () => decode(value.bytes!(true))),
   );

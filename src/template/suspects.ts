@@ -1,6 +1,6 @@
 // What looks like a secret stops an export until someone has settled it. The answers are kept in the template.
 import path from 'node:path';
-import { STATE, stateFile } from '../claude/layout.js';
+import { SETTINGS, STATE, stateFile } from '../claude/layout.js';
 import { entryPrefixes } from '../contents/tree.js';
 import type { Profile } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
@@ -17,6 +17,8 @@ export interface Suspect {
   line: number;
   /** Its surroundings, masked. */
   preview: string;
+  /** It is in a hook, a rule or a server, and excluding its file leaves out only that. */
+  isEntry?: boolean;
 }
 
 export interface Found extends Suspect {
@@ -36,7 +38,12 @@ export interface Settling {
   ask?: (suspects: Suspect[]) => Promise<'allow' | 'exclude'>;
 }
 
+/** How a report names one setting, and how `--allow` takes it. */
+export const settingPlace = (name: string): string => `${SETTINGS}: ${name}`;
+
 function entryOf({ home }: Context, profile: Profile, typed: string): string {
+  const setting = /^settings\.json: ?(.+)$/.exec(typed)?.[1];
+  if (setting) return settingPlace(setting);
   const file = absolutePath(typed, { home, cwd: profile.dir });
   const entry = file === stateFile(profile) ? STATE : withSlashes(path.relative(profile.dir, file));
   if (entry === STATE || (entry && isWithin(profile.dir, file) && linkStat(file))) return entry;
@@ -76,9 +83,9 @@ export class Settled {
       : undefined;
   }
 
-  /** Whether the file was itself allowed, or a folder that it lies in was allowed just now. */
+  /** Allowing a folder settles the suspects that were listed, but takes no private file in it along. */
   isAskedFor(entry: string): boolean {
-    return this.verdictOn(entry) === 'allow' && (this.verdicts.has(entry) || covers(this.allowedNow, entry));
+    return this.verdicts.get(entry) === 'allow';
   }
 
   async settle(found: Found[]): Promise<void> {
@@ -87,7 +94,9 @@ export class Settled {
       const known = asArray(valueAt(this.earlier.allow, [entry]));
       const isSettled = this.verdictOn(entry) === 'exclude' || covers(this.allowedNow, entry);
       const fresh = all.filter((one) => !isSettled && !known.includes(markOf(one)));
-      const suspects = [...new Map(fresh.map(({ line, preview }) => [line, { path: entry, line, preview }])).values()];
+      const suspects = [
+        ...new Map(fresh.map(({ line, preview, isEntry }) => [line, { path: entry, line, preview, isEntry }])).values(),
+      ];
       if (suspects.length > 0 && this.settling.ask) this.verdicts.set(entry, await this.settling.ask(suspects));
       else open.push(...suspects);
       if (this.verdictOn(entry) !== 'exclude') this.marks.set(entry, unique(all.map(markOf)).sort());

@@ -1,10 +1,12 @@
 // Changes, in words.
+import { programText } from '../claude/texts.js';
 import type { Outcome } from '../contents/change.js';
 import { describeChange, type ShownChange } from '../contents/shown.js';
 import type { Problem } from '../system/failure.js';
-import { unique } from '../system/text.js';
+import { count, unique } from '../system/text.js';
 
-export const valueText = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
+export const valueText = (value: unknown): string =>
+  typeof value === 'string' ? value : (programText(value) ?? JSON.stringify(value));
 
 /** As in "replace setting model: haiku → opus". */
 export function changeLine(change: ShownChange): string {
@@ -22,4 +24,13 @@ export function problemsOf({ refusal, failed }: Pick<Outcome, 'refusal' | 'faile
     hint,
   }));
   return refusal ? [refusal] : problems;
+}
+
+/** So that a template of thousands of files does not hide the rest. */
+const MOST_FILES = 20;
+
+export function changeLines(changes: ShownChange[]): string[] {
+  const hidden = new Set(changes.filter(({ kind }) => kind === 'file').slice(MOST_FILES));
+  const lines = changes.filter((change) => !hidden.has(change)).map(changeLine);
+  return hidden.size > 0 ? [...lines, `and ${count(hidden.size, 'more file')}`] : lines;
 }

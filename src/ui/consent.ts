@@ -1,12 +1,14 @@
+import type { Outcome } from '../contents/change.js';
 import type { Context } from '../system/context.js';
 import { reviewTemplate } from '../template/review.js';
 import { loadTemplate, type Template } from '../template/template.js';
+import { changeLines } from './changes.js';
 import { table } from './layout.js';
 import { inform, styled } from './output.js';
 import { confirm } from './question.js';
 
-/** Shows what a template from a folder would run, and asks. */
-export async function consentTo(template: Template, yes: boolean | undefined): Promise<void> {
+/** Shows what a template from a folder would run and what it would replace or remove, and asks. */
+export async function consentTo(template: Template, yes: boolean | undefined, planned: Outcome[] = []): Promise<void> {
   if (template.isBuiltIn || yes) return;
   const rows = reviewTemplate(template).map(([kind, detail]) => ['', styled('yellow', kind), detail]);
   inform(
@@ -14,6 +16,10 @@ export async function consentTo(template: Template, yes: boolean | undefined): P
       ? [`${template.dir} brings:`, ...table(rows)]
       : [`${template.dir} has nothing that runs code or allows anything.`],
   );
+  for (const { profile, changes } of planned) {
+    const losses = changes.filter(({ action }) => action !== 'add');
+    if (losses.length > 0) inform([`In ${profile}, it would:`, ...changeLines(losses).map((line) => `  ${line}`)]);
+  }
   await confirm('Apply this template?', yes);
 }
 

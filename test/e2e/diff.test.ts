@@ -47,7 +47,7 @@ test('shows each difference with its values, and lines for text', async ({ box, 
       { type: 'http', url: 'http://127.0.0.1:9/?key=***' },
     ],
     ['file', 'CLAUDE.md', 'present', 'present', ['@@ -4 +4 @@', ' three', '-four', '+DB_PASSWORD=***']],
-    ['file', 'hooks/.env', 'present', 'present'],
+    ['file', 'hooks/.env', 'present', 'present', 'not shown, since it may hold secrets'],
     ['file', 'rules/new.md', null, 'present'],
   ]);
   const { code, stdout } = await inTerminal(box, 'ccp diff default work --exit-code', { env: { NO_COLOR: '1' } }).done;
@@ -107,4 +107,19 @@ test("a server's token is masked in a hook too, however it looks there", async (
   changeState(box, dir, { mcpServers: { a: { command: 'a', env: { TOKEN: 'plain-old-words' } } } });
   changeSettings(box, dir, { hooks: hook('notify plain-old-words') });
   expect((await box.ccp('diff default work')).stdout).toContain('notify ***');
+});
+
+test('says why two files differ where lines would not show it', async ({ box }) => {
+  box.write({ 'a.md': 'one\n', 'b.md': 'one\n', 'c.bin': '\0', 'd.md': 'one\n' }, '.claude');
+  box.write(
+    { 'a.md': 'one\r\n', 'b.md': Buffer.from('\ufeffone\n', 'utf16le'), 'c.bin': '\0\0', 'd.md': 'one' },
+    await box.create('work'),
+  );
+  const { differences } = await box.ccpJson('diff default work');
+  expect(differences.filter(({ kind }) => kind === 'file').map(({ note, lines }) => note ?? lines.at(-1))).toEqual([
+    'the line endings differ',
+    'the encodings differ',
+    'not text',
+    '\\ No newline at the end',
+  ]);
 });

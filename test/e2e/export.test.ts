@@ -195,3 +195,42 @@ test.for(['export default out', 'create copy --from default'])(
     expect(Object.keys(snapshot(`${dir}/skills`))).toEqual(['a/kept.md']);
   },
 );
+
+test('takes an excluded file out of the template, and names what else it removes or finds there', async ({ box }) => {
+  box.write({ 'hooks/n.sh': MADE_UP_KEY, 'tools/old.sh': '', 'skills/a/SKILL.md': '' }, '.claude');
+  await box.ccp('export default out --allow hooks');
+  fs.rmSync(box.path('.claude/tools'), { recursive: true });
+  const manifest = { ...box.json('project/out/ccp.json'), mcpServers: { mate: { command: 'x' } } };
+  box.write({ 'skills/mate/SKILL.md': '', 'ccp.json': manifest }, 'project/out');
+  expect(await box.ccpJson('export default out --exclude hooks/n.sh')).toMatchObject({
+    removed: ['hooks/n.sh', 'skills/mate', 'the server mate'],
+    others: ['tools/old.sh'],
+  });
+  expect(exported(box)).toEqual(['skills/a/SKILL.md', 'tools/old.sh']);
+});
+
+test('allowing a folder takes no private file along, and what such a file holds is a suspect elsewhere', async ({
+  box,
+}) => {
+  box.write(
+    {
+      'skills/a/.env': 'DB_PASSWORD=foxglove9182',
+      'skills/a/SKILL.md': 'Run mytool foxglove9182',
+      'skills/b/run.log': '',
+    },
+    '.claude',
+  );
+  expectFailure(await box.tryCcp('export default out'), 1, 'skills/a/SKILL.md:1');
+  await box.ccp('export default out --allow skills');
+  expect(exported(box)).toEqual(['skills/a/SKILL.md']);
+});
+
+test('a variable that only looks like a secret goes along by its name, until it changes', async ({ box }) => {
+  const setEnv = (PROJECT) => box.write({ '.claude/settings.json': { env: { PROJECT, TOKEN: 'SECRET' } } });
+  setEnv('acme-prod-4f7a21');
+  await box.ccp('export default out --allow settings.json:env.PROJECT');
+  await box.ccp('export default out');
+  expect(box.json('project/out/settings.json')).toEqual({ env: { PROJECT: 'acme-prod-4f7a21' } });
+  setEnv(MADE_UP_KEY);
+  expectFailure(await box.tryCcp('export default out'), 1, 'env.PROJECT');
+});

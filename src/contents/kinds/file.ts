@@ -6,11 +6,22 @@ import { isPluginEntry } from '../../claude/entries.js';
 import { SETTINGS } from '../../claude/layout.js';
 import type { Profile } from '../../profile/profile.js';
 import { failure } from '../../system/failure.js';
-import { borrowBytes, isDirectory, linkStat, listEntries, listNames, stat } from '../../system/files.js';
+import {
+  borrowBytes,
+  decode,
+  isDirectory,
+  linkStat,
+  listEntries,
+  listNames,
+  MIB,
+  stat,
+  unlessAbsent,
+} from '../../system/files.js';
 import { isWithin, realPath } from '../../system/paths.js';
 import { removeTree, writeFile } from '../../system/write.js';
 import { rewriteBytes } from '../copy.js';
 import { cannotUndo, keptIn, type Kind } from '../kind.js';
+import { isSecretFile, secretsInText } from '../secrets/files.js';
 import { entryPrefixes } from '../tree.js';
 
 export interface FileValue {
@@ -84,6 +95,10 @@ export const fileKind: Kind<FileValue> = {
   },
   rewrite: ({ name, value }, rewrite) => fileValue(value.mode, () => rewriteBytes(name, value.bytes!(), rewrite)),
   show: ({ value }) => (hasRunBit(value) ? 'executable' : 'present'),
+  secrets({ name, value }) {
+    const bytes = isSecretFile(name) ? unlessAbsent(() => value.bytes!()) : undefined;
+    return bytes && bytes.length < MIB ? secretsInText(decode(bytes), 'live').map(({ secret }) => secret) : [];
+  },
   touches: ({ name }) => (isPluginEntry(name) || name === SETTINGS ? [[name, name === SETTINGS]] : []),
   check: (_context, profile, { name }) => refuseLeaving(profile, name),
   keep: ({ backup, profile }, { name, before }) => before && backup.copy(profile.dir, name),

@@ -4,7 +4,8 @@ import { mentionsSignIn } from '../../claude/login.js';
 import { decode } from '../../system/files.js';
 import { tryParse } from '../../system/json.js';
 import { fingerprint } from '../../system/text.js';
-import { findSecrets, MASK, maskSecrets, type TextKind } from './text.js';
+import type { TextKind } from './rules.js';
+import { findSecrets, MASK, maskSecrets } from './text.js';
 import { isPlaceholder } from './words.js';
 
 const SECRET_FILE =

@@ -21,7 +21,8 @@ const VARIABLE_ONLY = /^(\$\{\w+(:-)?\})*$/;
 const PATH = /^(\.{0,2}\/|~\/|\$\{HOME\}\/|\{\{[\w.]+\}\}|[A-Za-z]:[\\/])/;
 const PLAIN =
   /^(\d[\d.]{0,7}|[a-z]{1,12}|[A-Z]{1,8}|[a-z]{2}-[a-z]+-\d|\d{4}-\d\d-\d\d|(application|text)\/[\w, /.+-]+)$/;
-const PLAIN_NAME = /(^|[_-])(model|tz|timezone|region|host|user(name)?|email|level|mode|lang|locale|version|env)$/i;
+const PLAIN_NAME =
+  /(^|[_-])(model|tz|timezone|region|host|user(name)?|email|level|mode|lang|locale|version|env|profile|tool(set)?s|options|project|database|name|type|transport|format|org|team|workspace|scope)$/i;
 const URL_START = /^[a-z][\w+.:-]*:\/\//i;
 
 function hideInUrl(url: string, hide: Hide): string {
@@ -43,7 +44,7 @@ function hideInUrl(url: string, hide: Hide): string {
 
 function hideNamed(name: string, value: string, hide: Hide): string {
   const [, scheme = '', rest = ''] = /^((?:Bearer|Basic|Token) +)?(.*)$/is.exec(value)!;
-  if (scheme || isSecretName(name)) return scheme + hide(rest, name);
+  if (scheme || (isSecretName(name) && !/^(oauth2?|none|basic|bearer)$/.test(value))) return scheme + hide(rest, name);
   if (URL_START.test(value)) return hideInUrl(value, hide);
   const isPlain = PLAIN.test(value) || (PLAIN_NAME.test(name) && isWordy(value));
   return (isPlain && !isSecretValue(name, value)) || (PATH.test(value) && !holdsSecret(value))
@@ -90,7 +91,13 @@ export function withoutServerSecrets(name: string, server: Server, secrets: Serv
     if (key === 'env' || key === 'headers')
       return mapValues(asObject(value), (item, inner) => hideNamed(inner, String(item), hider(`${key}.${inner}`)));
     if (key === 'args')
-      return asArray(value).map((item, at, all) => hideInArgument(String(item), String(all[at - 1]), hider(key)));
+      return asArray(value).map((item, at, all) => {
+        // Before the name of what it runs, npx takes -p for a package.
+        const isPackage =
+          /\b(npx|bunx)(\.cmd)?$/.test(String(server.command)) &&
+          all.slice(0, at).every((word) => /^-[yp]$|^--yes$/.test(String(word)));
+        return hideInArgument(String(item), isPackage ? '' : String(all[at - 1]), hider(key));
+      });
     return key === 'url' && URL_START.test(String(value)) ? hideInUrl(String(value), hider(key)) : value;
   });
 }

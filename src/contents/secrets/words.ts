@@ -9,7 +9,7 @@ function partsOf(name: string): string[] {
     .filter(Boolean);
 }
 
-const PASSWORD_PART = /^(\w*passw(or)?ds?|passphrase|passcode|pass|pwd|pw)$/;
+const PASSWORD_PART = /^(\w*passw(or)?ds?|passphrase|passcode|mnemonic|pass|pwd|pw)$/;
 const KEY_PART =
   /^(\w*(token|secret|credential|apikey|authkey)s?|keys?|auth|authorization|bearer|cookies?|pat|dsn|sig|signature|jwt|sid|sessionid)$/;
 /** As the last word, these say that the value is about a secret rather than one. */
@@ -47,6 +47,15 @@ export function isWordy(text: string): boolean {
   const isWord = (part: string): boolean =>
     /^(\d{1,8}|[A-Z]{1,16}|[a-z]{0,20}([A-Z]{1,4}[a-z]{2,20})*[A-Z]{0,4}|[a-z\d]{1,4}|[a-z]{1,4}\d{1,3})$/.test(part);
   return text.split(/[^A-Za-z\d!#%^&]+/).every(isWord);
+}
+
+const NUMBERED =
+  /^([a-z]*(8|16|32|64|128|256|384|512|509|8601)|v\d\d?|(o?auth|argon|ec|s|pbkdf|http|socks|web|python|sqlite|md|sha|h|ipv)\d(id)?|[a-z]\d\d?[a-z]|(log|neo)4j|1password|2fa)$/i;
+
+/** A name from programming, whose numbers are sizes, versions or the like. */
+export function isTermOfArt(word: string): boolean {
+  const parts = word.split(/[_./-]|(?<=[a-z\d])(?=[A-Z][a-z]|V\d)/).filter((part) => /[^a-z]/i.test(part));
+  return parts.length > 0 && (NUMBERED.test(word) || parts.every((part) => NUMBERED.test(part)));
 }
 
 /** It stands for a value that comes from elsewhere: a variable, a wildcard or a blank to fill in. */
