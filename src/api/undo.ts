@@ -1,13 +1,13 @@
-import type { Outcome } from '../contents/change.js';
 import { beginCommand, type CommandOptions } from '../contents/command.js';
 import { type JournalRecord, type Recorded, recordedCommands } from '../contents/journal.js';
 import { showChange, type ShownChange } from '../contents/shown.js';
 import { inOrder } from '../contents/steps.js';
-import { type Left, planUndo, takeBack } from '../contents/undo.js';
+import { takeBack, type TakenBack } from '../contents/undo.js';
+import { planUndo } from '../contents/undo-plan.js';
 import { type Profile, profileId, profileWithId, requireDirectory, requireProfile } from '../profile/profile.js';
 import { storePath } from '../profile/store.js';
 import type { Context } from '../system/context.js';
-import { listNames } from '../system/files.js';
+import { isDirectory, listNames } from '../system/files.js';
 
 export interface RecordedCommand {
   command: string;
@@ -20,21 +20,24 @@ export interface Undone {
   /** Null if there is nothing to undo. */
   command: string | null;
   at?: string;
-  profiles: { profile: string; changes: ShownChange[]; left: Left[]; failed: Outcome['failed'] }[];
+  profiles: TakenBack[];
 }
 
 export interface UndoOptions extends CommandOptions {
   /** Only what was done in this profile. */
   name?: string;
-  /** Given the plan, if that changes anything. Throws unless the user agrees. */
+  /** Given the plan. Throws unless the user agrees. */
   ask?: (plan: Undone) => Promise<void>;
 }
 
 function commandsOf(context: Context, name: string | undefined): Generator<Recorded[]> {
   const { store } = context;
-  const named = name === undefined ? undefined : requireProfile(context, name);
+  const named = name === undefined ? undefined : requireDirectory(requireProfile(context, name));
   const ids = named ? [profileId(named)] : listNames(storePath(store, 'backups'));
-  const profileOf = (id: string): Profile | undefined => named ?? profileWithId(context, id);
+  const profileOf = (id: string): Profile | undefined => {
+    const profile = named ?? profileWithId(context, id);
+    return profile && isDirectory(profile.dir) ? profile : undefined;
+  };
   return recordedCommands(store, ids, profileOf);
 }
 
@@ -62,9 +65,9 @@ export async function undo(context: Context, { name, ask, ...options }: UndoOpti
   if (!records[0]) return { command: null, profiles: [] };
   const { command, at } = records[0].record;
   const planned = records.map(({ profile, record }) => {
-    const { changes, left } = planUndo(context, requireDirectory(profile), record);
+    const { changes, left } = planUndo(context, profile, record);
     return { profile: profile.name, changes: inOrder(changes).map((change) => showChange(change)), left, failed: [] };
   });
-  if (planned.some(({ changes }) => changes.length > 0)) await ask?.({ command, at, profiles: planned });
+  await ask?.({ command, at, profiles: planned });
   return { command, at, profiles: await takeBack(beginCommand(context, `undo ${command}`, options), records) };
 }

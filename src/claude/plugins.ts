@@ -4,6 +4,7 @@ import { failure } from '../system/failure.js';
 import { readText, stat } from '../system/files.js';
 import { asArray, asObject, asString, isObject, type JsonObject, mapValues, parseShallow } from '../system/json.js';
 import { withSlashes } from '../system/paths.js';
+import { shellWord } from '../system/text.js';
 import { INSTALLED_PLUGINS, KNOWN_MARKETPLACES } from './layout.js';
 import type { Settings } from './settings.js';
 
@@ -61,6 +62,18 @@ export function readInstalls(dir: string): Install[] {
 
 export function userInstalls(dir: string): Install[] {
   return readInstalls(dir).filter(({ scope }) => scope === 'user');
+}
+
+/** A marketplace's plugins that single projects have installed, of the projects that are still there. */
+export function projectInstalls(dir: string, marketplace: string): Install[] {
+  return readInstalls(dir).filter(
+    ({ id, scope, projectPath }) =>
+      scope !== 'user' && splitId(id).marketplace === marketplace && stat(projectPath ?? ''),
+  );
+}
+
+export function uninstallLine({ id, scope }: Install): string {
+  return `claude plugin uninstall --scope ${shellWord(scope)} ${shellWord(id)}`;
 }
 
 export function readMarketplaces(dir: string): Marketplace[] {

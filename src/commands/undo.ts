@@ -1,7 +1,8 @@
 import { Flags } from '@oclif/core';
 import { listCommands, undo, type Undone } from '../api/undo.js';
 import type { ShownChange } from '../contents/shown.js';
-import type { Left } from '../contents/undo.js';
+import type { Left } from '../contents/undo-plan.js';
+import { withTilde } from '../system/paths.js';
 import { timeAgo } from '../system/time.js';
 import { changeLines, problemsOf } from '../ui/changes.js';
 import { CcpCommand, optional, yesFlag } from '../ui/command.js';
@@ -17,6 +18,8 @@ function profileLines(profiles: { profile: string; changes: ShownChange[]; left?
     ].map((line) => ['  ', styled('bold', profile), ': ', line]),
   );
 }
+
+const isIdle = (profiles: Undone['profiles']): boolean => profiles.every(({ changes }) => changes.length === 0);
 
 export default class Undo extends CcpCommand {
   static override summary = 'Take back the last command that changed profiles';
@@ -34,16 +37,19 @@ export default class Undo extends CcpCommand {
     if (flags.list) return this.list(args.name);
     const ask = async ({ command, at, profiles }: Undone): Promise<void> => {
       if (!flags.yes) inform([`To take back "${command}" (${timeAgo(at!)}):`, ...profileLines(profiles)]);
-      await confirm('Undo it?', flags.yes);
+      await confirm(isIdle(profiles) ? 'None of it can be taken back. Pass over it?' : 'Undo it?', flags.yes);
     };
     const undone = await undo(this.context, { name: args.name, ask, runTasks });
     const problems = undone.profiles.flatMap((outcome) =>
       problemsOf(outcome).map((problem) => ({ ...problem, message: `${outcome.profile}: ${problem.message}` })),
     );
-    const title = `${problems.length > 0 ? 'Partly took' : 'Took'} back "${undone.command}".`;
+    const title = `Took back ${isIdle(undone.profiles) ? 'none of ' : problems.length > 0 ? 'part of ' : ''}"${undone.command}".`;
+    const backups = undone.profiles.flatMap(({ profile, backup }) =>
+      backup ? [`What ${profile} had before is in ${withTilde(backup, this.context.home)}`] : [],
+    );
     this.report(
       undone,
-      undone.command ? [title, ...profileLines(undone.profiles)] : ['There is nothing to undo.'],
+      undone.command ? [title, ...profileLines(undone.profiles), ...backups] : ['There is nothing to undo.'],
       problems,
     );
   }

@@ -4,7 +4,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import pMap from 'p-map';
 import { withProfileLocks } from '../profile/changes.js';
 import { fromRecord, type Profile, profileId, requireDirectory, requireRecordAt } from '../profile/profile.js';
-import { readTrashed } from '../profile/store.js';
+import { liveRecords, readTrashed } from '../profile/store.js';
 import { errorCode, failure, type Problem, toProblem, unlessFailing } from '../system/failure.js';
 import { interruptible } from '../system/interrupts.js';
 import { someOf } from '../system/text.js';
@@ -14,6 +14,7 @@ import { type Change, type EntryName, sideOf } from './entry.js';
 import { judgeChanges } from './judge.js';
 import type { Writing } from './kind.js';
 import { KINDS } from './kinds/index.js';
+import { followOwner } from './kinds/sign-in.js';
 import { linkGuard } from './linked.js';
 import { readAffected, Recording } from './recording.js';
 import { describeChange, showChange, type ShownChange } from './shown.js';
@@ -164,6 +165,17 @@ async function carryOut(command: Command, jobs: Job[], signal: AbortSignal): Pro
   if (signal.aborted) throw command.isRecorded ? interruption(signal, jobs) : signal.reason;
 }
 
+/** A sign-in in settings is shared by copy, so the copies follow. One that can't is refused at its next launch. */
+async function bringBorrowersAlong(command: Command, named: Profile[], jobs: Job[]): Promise<void> {
+  const owners = jobs
+    .filter(({ outcome }) => outcome.changes.some(({ kind }) => kind === 'sign-in'))
+    .map(({ profile }) => profile.dir);
+  const borrowers = (owners.length > 0 && command.isRecorded ? liveRecords(command.context.store).records : [])
+    .filter(({ dir, shares }) => owners.includes(shares?.login ?? '') && !named.some((profile) => profile.dir === dir))
+    .map(fromRecord);
+  if (borrowers.length > 0) await changeProfiles(command, borrowers, followOwner, { isEachAlone: true });
+}
+
 /** What `changeProfiles` would do. */
 export function previewChanges(
   command: Command,
@@ -184,14 +196,21 @@ export async function changeProfiles(
   options: ChangeOptions = {},
 ): Promise<Outcome[]> {
   const { context } = command;
-  return withProfileLocks(context.store, command.isRecorded ? profiles.map(profileId) : [], async () => {
-    const all = planJobs(command, profiles, plan, options);
-    const jobs = all.filter(({ changes }) => changes.length > 0);
-    if (!command.undoes) await judgeChanges(context, jobs, options);
-    if (jobs.length > 0) options.beforeWriting?.();
-    if (jobs.length > 0) await interruptible((signal) => carryOut(command, jobs, signal));
-    return all.map(({ outcome }) => outcome);
-  });
+  const jobs: Job[] = [];
+  const outcomes = await withProfileLocks(
+    context.store,
+    command.isRecorded ? profiles.map(profileId) : [],
+    async () => {
+      const all = planJobs(command, profiles, plan, options);
+      jobs.push(...all.filter(({ changes }) => changes.length > 0));
+      if (!command.undoes) await judgeChanges(context, jobs, options);
+      if (jobs.length > 0) options.beforeWriting?.();
+      if (jobs.length > 0) await interruptible((signal) => carryOut(command, jobs, signal));
+      return all.map(({ outcome }) => outcome);
+    },
+  );
+  await bringBorrowersAlong(command, profiles, jobs);
+  return outcomes;
 }
 
 /** For a change that has no use for half a success: the first failure is thrown. */

@@ -1,6 +1,6 @@
 // Other tools link one directory's settings, state and plugins into another's. A write must not go through such a link.
 import path from 'node:path';
-import { type ConfigDir, configDirAt, STATE, stateFile } from '../claude/layout.js';
+import { type ConfigDir, configDirAt, SETTINGS, STATE, stateFile } from '../claude/layout.js';
 import { defaultProfile, type Profile, profileAt } from '../profile/profile.js';
 import { readConfig, storePath } from '../profile/store.js';
 import type { Context } from '../system/context.js';
@@ -60,6 +60,17 @@ export function linkGuard(context: Context, named: Profile[]): (profile: Profile
         isMendable ? `First make it a copy: ccp doctor ${linking.name} --fix` : makeCopyHint((link ?? theirs)!),
       );
     }
+    // Two profiles can make the same edit of their settings, but Claude would install twice into one folder.
+    const twin =
+      leaves &&
+      entry !== SETTINGS &&
+      named.find((other) => other.dir !== profile.dir && realPath(fileIn(other, entry)) === real);
+    if (twin)
+      throw failure(
+        'linked_profile',
+        `${link} is a link, and has whatever ${twin.name} has.`,
+        `To set it apart: ccp doctor ${profile.name} --fix`,
+      );
     if (link && isPrivate)
       throw failure(
         'linked_settings',

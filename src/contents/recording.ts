@@ -1,8 +1,10 @@
 // One command's record for one profile: written before anything is touched, and put right once it is known what came of it.
+import { partsKeptIn } from '../claude/stored-login.js';
 import { Backup } from '../profile/backups.js';
 import { FORMAT } from '../profile/format.js';
 import { type Profile, profileId } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
+import { isEmpty } from '../system/json.js';
 import { groupBy } from '../system/text.js';
 import type { Command } from './command.js';
 import { diff } from './diff.js';
@@ -10,7 +12,7 @@ import { type Change, type Contents, type Entry, type EntryName, keyOf } from '.
 import { type JournalRecord, saveRecord } from './journal.js';
 import type { Writing } from './kind.js';
 import { KINDS } from './kinds/index.js';
-import { hasSignIn, type SignInValue } from './kinds/sign-in.js';
+import type { SignInValue } from './kinds/sign-in.js';
 
 /** Claude chooses names, versions and dependencies for these, so all of them are watched. */
 export const isOpenEnded = ({ kind }: EntryName): boolean => kind === 'plugin' || kind === 'marketplace';
@@ -49,8 +51,11 @@ export class Recording {
 
   /** Where the backups are, if something was replaced. */
   get location(): string | undefined {
-    const replaces = ({ kind, before }: Change): boolean =>
-      kind === 'sign-in' ? hasSignIn(before as SignInValue) : before !== undefined;
+    const replaces = ({ kind, before }: Change): boolean => {
+      if (kind !== 'sign-in') return before !== undefined;
+      const { settings, stateEnv } = before as SignInValue;
+      return !isEmpty({ ...settings, ...stateEnv }) || partsKeptIn(this.backup.folder).length > 0;
+    };
     return this.changes.some(replaces) ? this.backup.location : undefined;
   }
 

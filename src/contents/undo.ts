@@ -1,73 +1,54 @@
-// Taking a command back is a three-way merge: what it left is the base, and what it found is the other side.
-import type { Profile } from '../profile/profile.js';
-import type { Context } from '../system/context.js';
+// Takes one command back. If that is cut short or fails, the command is still the last one, and this can be run again.
+import type { Problem } from '../system/failure.js';
 import { changeProfiles, type Outcome, type Plan } from './change.js';
 import type { Command } from './command.js';
-import { isSame, mergeContents } from './diff.js';
-import { type Change, type EntryName, keyOf, ofKind, sideOf } from './entry.js';
-import { type JournalRecord, readRecord, type Recorded, saveRecord } from './journal.js';
-import { SIGN_IN, signInToReturnTo, type SignInValue } from './kinds/sign-in.js';
-import { isOpenEnded, readAffected } from './recording.js';
-import { showChange, type ShownChange } from './shown.js';
+import { keyOf } from './entry.js';
+import { readRecord, type Recorded, saveRecord } from './journal.js';
+import { type Left, planUndo, type UndoPlan } from './undo-plan.js';
 
-export interface Left extends ShownChange {
-  why: string;
-}
-
-export interface UndoPlan {
-  changes: Change[];
+export interface TakenBack extends Pick<Outcome, 'profile' | 'changes' | 'failed'> {
   left: Left[];
+  /** Where the earlier state of what is left can be found. */
+  backup?: string;
 }
 
-const leave = (change: Change, why: string): Left => ({ ...showChange(change), why });
-
-/** These are written in one step, so even a command that was killed left them old or new. */
-const isAtomic = ({ kind }: EntryName): boolean => kind === 'setting' || kind === 'file';
-
-export function planUndo(context: Context, profile: Profile, { changes, state, installed }: JournalRecord): UndoPlan {
-  const [named, known] = [new Set(changes.map(keyOf)), new Set(installed)];
-  const isStray = (entry: EntryName): boolean => Boolean(installed) && isOpenEnded(entry) && !known.has(keyOf(entry));
-  const now = readAffected(context, profile, changes, isStray);
-  const wasLeft = sideOf(changes, 'after');
-  const base = state === 'done' ? wasLeft : [...wasLeft.filter(isAtomic), ...now.filter((entry) => !isAtomic(entry))];
-
-  const left: Left[] = [];
-  const wanted = sideOf(changes, 'before').map((entry) => {
-    if (entry.kind !== 'sign-in') return entry;
-    const [before, after] = [entry.value as SignInValue, ofKind<SignInValue>('sign-in', base)[0]!.value];
-    const value = signInToReturnTo(before, after);
-    if (!isSame('sign-in', before, value) && before.stored.length > 0)
-      left.push(
-        leave(
-          { ...SIGN_IN, name: 'stored login', before: value, after: before },
-          `a stored login does not come back. Run: ccp login ${profile.name}`,
-        ),
-      );
-    return { ...entry, value };
-  });
-  const merged = mergeContents(base, now, wanted);
-  const conflicts = merged.conflicts.filter((change) => named.has(keyOf(change)));
-  left.push(...conflicts.map((change) => leave(change, 'it has changed since.')));
-  return { changes: merged.changes, left };
+function takenBack({ profile, changes, unchanged, failed }: Outcome, plan: UndoPlan, folder: string): TakenBack {
+  const isHopeless = ({ code }: Problem): boolean => code === 'cannot_undo';
+  const left = [
+    ...plan.left,
+    ...failed.filter(isHopeless).map(({ action, kind, name, message }) => ({ action, kind, name, why: message })),
+    ...unchanged.map((change) => ({
+      ...change,
+      why: change.kind === 'setting' ? 'it is part of the sign-in now.' : 'it stayed as it was.',
+    })),
+  ];
+  return {
+    profile,
+    changes,
+    left,
+    failed: failed.filter((one) => !isHopeless(one)),
+    backup: left.length > 0 ? folder : undefined,
+  };
 }
 
-/** Takes one command back. If that is cut short or fails, the command is still the last one, and this can be run again. */
-export async function takeBack(
-  command: Command,
-  records: Recorded[],
-): Promise<(Pick<Outcome, 'profile' | 'changes' | 'failed'> & { left: Left[] })[]> {
-  const { context } = command;
-  const byDir = new Map(records.map((recorded) => [recorded.profile.dir, recorded]));
+export async function takeBack(command: Command, records: Recorded[]): Promise<TakenBack[]> {
+  const undoes = new Map(records.map(({ profile, folder }) => [profile.dir, folder]));
   const plans = new Map<string, UndoPlan>();
   const plan: Plan = (profile) => {
     // Another undo may have come first.
-    const record = readRecord(byDir.get(profile.dir)!.folder);
-    const found = record && record.state !== 'undone' ? planUndo(context, profile, record) : { changes: [], left: [] };
-    plans.set(profile.dir, found);
-    return found.changes;
+    const record = readRecord(undoes.get(profile.dir)!);
+    plans.set(
+      profile.dir,
+      record && record.state !== 'undone' ? planUndo(command.context, profile, record) : { changes: [], left: [] },
+    );
+    return plans.get(profile.dir)!.changes;
   };
+
+  // Should this be killed, the next undo must take an entry that is half-way back for the command's own.
+  let marked: Recorded[] = [];
   const beforeWriting = (): void => {
-    for (const { profile, folder, record } of records) {
+    marked = records.filter(({ profile }) => plans.get(profile.dir)!.changes.length > 0);
+    for (const { profile, folder, record } of marked) {
       const keys = new Set(plans.get(profile.dir)!.changes.map(keyOf));
       saveRecord(folder, {
         ...record,
@@ -76,30 +57,17 @@ export async function takeBack(
       });
     }
   };
-  const undoes = new Map(records.map(({ profile, folder }) => [profile.dir, folder]));
-  const outcomes = await changeProfiles(
-    { ...command, undoes },
-    records.map(({ profile }) => profile),
-    plan,
-    { beforeWriting },
+  const profiles = records.map(({ profile }) => profile);
+  const outcomes = await changeProfiles({ ...command, undoes }, profiles, plan, { beforeWriting }).catch(
+    (error: unknown) => {
+      for (const { folder, record } of marked) saveRecord(folder, record);
+      throw error;
+    },
   );
 
-  return outcomes.map(({ profile, changes, unchanged, failed: all }, at) => {
-    const {
-      profile: { dir },
-      folder,
-      record,
-    } = records[at]!;
-    const [hopeless, failed] = [
-      all.filter(({ code }) => code === 'cannot_undo'),
-      all.filter(({ code }) => code !== 'cannot_undo'),
-    ];
-    if (failed.length === 0) saveRecord(folder, { ...record, state: 'undone' });
-    const left = [
-      ...plans.get(dir)!.left,
-      ...hopeless.map(({ action, kind, name, message }) => ({ action, kind, name, why: message })),
-      ...unchanged.map((change) => ({ ...change, why: 'it is part of the sign-in now.' })),
-    ];
-    return { profile, changes, left, failed };
+  return records.map(({ profile, folder, record }, at) => {
+    const result = takenBack(outcomes[at]!, plans.get(profile.dir)!, folder);
+    saveRecord(folder, result.failed.length > 0 ? record : { ...record, state: 'undone' });
+    return result;
   });
 }

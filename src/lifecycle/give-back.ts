@@ -56,7 +56,10 @@ export async function giveBack(context: Context, record: ProfileRecord): Promise
         Boolean(linkStat(path.join(folder, part))) && changes.some(({ kind, name }) => kind === 'link' && name === part)
       );
     };
-    const isStanding = (folder: string): boolean => unlessFailing(() => readRecord(folder))?.state !== 'undone';
+    const isStanding = (folder: string): boolean => {
+      const record = unlessFailing(() => readRecord(folder));
+      return record?.state !== 'undone' && !record?.isUndo;
+    };
     const [newest, ...older] = folders.filter((folder) => isSetAside(folder) && isStanding(folder)).reverse();
     const isShared = isFree && shares?.[part] && linkStat(path.join(dir, part))?.isSymbolicLink() !== false;
     if (newest && isShared) replaceTree(path.join(dir, part), (staged) => copyTree(path.join(newest, part), staged));

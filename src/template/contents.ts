@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { availablePlugins } from '../claude/plugin-contents.js';
 import { type MarketplaceState, optionKeys, type PluginState } from '../claude/plugin-state.js';
-import { splitId } from '../claude/plugins.js';
+import { projectInstalls, splitId } from '../claude/plugins.js';
 import type { Server } from '../claude/servers.js';
 import type { Settings } from '../claude/settings.js';
 import { readSettings } from '../claude/settings-file.js';
@@ -63,7 +63,9 @@ function isBeyond({ manifest }: Template, { dir }: Profile): (entry: Entry) => b
     if (kind === 'setting')
       return !canTravel(undotted(name)) || manifest.variables.includes(variableAt(undotted(name)) ?? '');
     if (kind === 'file') return isStoredSessionFile(name, value as FileValue);
-    return kind === 'plugin' ? needed.has(name) : kind === 'marketplace' && marketplaces.includes(name);
+    return kind === 'plugin'
+      ? needed.has(name)
+      : kind === 'marketplace' && (marketplaces.includes(name) || projectInstalls(dir, name).length > 0);
   };
 }
 

@@ -43,6 +43,8 @@ describe('links into another profile', () => {
       expectFailure(await box.tryCcp(line), 1, 'is a link', 'ccp doctor work --fix');
     expect([ofDefault(box), snapshot(dir)]).toEqual(before);
     await box.ccp('config work,default model opus');
+    expectFailure(await box.tryCcp('install-plugin work,default bar@market'), 1, 'has whatever default has');
+    expect(box.read('.claude/plugins/installed_plugins.json')).toContain('.claude/plugins/cache/market/bar');
   });
 
   test('become copies by doctor --fix, which undo takes back', async ({ box, api, market }) => {
@@ -56,6 +58,10 @@ describe('links into another profile', () => {
     await box.ccp('undo --yes');
     expect([snapshot(box.path('.claude')), snapshot(dir)]).toMatchObject([before, linked]);
 
+    await box.tryCcp('doctor work --fix');
+    await box.claude(dir, 'plugin marketplace update market');
+    await box.ccp('undo --yes');
+    expect(await codes(box, 'work')).not.toContain('work foreign_plugins');
     await box.tryCcp('doctor work --fix');
     await box.ccp(['login', 'work', '--key-command', 'echo key-work']);
     expect((await requestOf(box, api, ['work'])).credentials).toEqual(['key-work', 'key-work']);
@@ -115,6 +121,8 @@ describe('an adopted directory gets back what a share set aside', () => {
     ['key-mine', { 'settings.json': { apiKeyHelper: 'echo key-mine' } }],
   ])('when it is forgotten: %s', async ([credential, own], { box, api }) => {
     await adoptAndShare(box, own);
+    await box.ccp('unshare mine skills');
+    await box.ccp('undo --yes');
     await box.ccp('remove mine');
     await box.ccp('gc --older-than 0 --yes');
     await box.claude(box.path('mine'), '-p hello');

@@ -8,6 +8,7 @@ import {
   expectFailure,
   inTerminal,
   listed,
+  loginWithClaude,
   requestOf,
   signedIn,
   snapshot,
@@ -152,6 +153,21 @@ describe('plugins come back offline', () => {
     expect((await box.claude(dir, 'plugin list')).stdout).toContain('foo@market');
   });
 
+  test("nor does it go from under a project's own plugin and its data", async ({ box, market }) => {
+    const dir = await box.create('work');
+    await box.ccp(`add-marketplace work ${market.url}`);
+    await box.claude(dir, 'plugin install foo@market --scope project');
+    box.write({ 'plugins/data/foo-market/db': 'mine' }, dir);
+    await box.ccp('apply work lean --prune');
+    await box.ccp('undo --yes');
+    expect(await leftBy(box)).toEqual(['market']);
+    const refused = await box.tryCcp('remove-marketplace work market');
+    expectFailure(refused, 1, 'would go with its data');
+    expect(box.read(dir, 'plugins/data/foo-market/db')).toBe('mine');
+    await box.ok('sh', ['-c', /in that folder: (.*)/.exec(refused.stderr)[1]]);
+    await box.ccp('remove-marketplace work market');
+  });
+
   test('for 90 days, after which gc frees their files and undo says so', async ({ box, market }) => {
     await withPlugins(box, market);
     await box.ccp('uninstall-plugin work foo');
@@ -192,6 +208,29 @@ describe('a sign-in', () => {
     expect(Object.values(snapshot(box.store)).filter((text) => text.includes('token-work-refresh'))).toHaveLength(1);
     changeState(box, dir, { oauthAccount: account('stranger') });
     expectFailure(await box.tryCcp('exec work -- true'), 125, 'belongs to me@example.com');
+  });
+
+  test("does not bring a gateway back for another account's login", async ({ box, api }) => {
+    box.write(login('token-me'), '.claude');
+    changeState(box, '.', { oauthAccount: account('me') });
+    await box.ccp(`login default --base-url ${api.url} --yes`);
+    await loginWithClaude(box, 'login default');
+    const signedInAnew = settingsOf(box, '.claude');
+    expect([await leftBy(box), settingsOf(box, '.claude')]).toEqual([['account'], signedInAnew]);
+  });
+
+  test('comes back although a model was chosen since, and its borrowers follow each change', async ({ box }) => {
+    const dir = await box.create('owner');
+    await box.ccp('login owner --key-command first');
+    await box.ccp('login owner --key-command second --base-url https://a.example');
+    const borrower = await box.create('borrower', '--from', 'owner', '--share', 'login');
+    await box.ccp('config owner apiKeyHelper third');
+    expect(settingsOf(box, borrower).apiKeyHelper).toBe('third');
+    await box.ccp('undo --yes');
+    changeSettings(box, dir, { model: 'gpt-x' });
+    expect(await leftBy(box)).toEqual([]);
+    expect([dir, borrower].map((one) => settingsOf(box, one).apiKeyHelper)).toEqual(['first', 'first']);
+    await box.ccp('exec borrower -- true');
   });
 
   test('that another login replaced does not come back', async ({ box }) => {
@@ -244,6 +283,9 @@ test('one that fails can be run again, and a damaged record is named', async ({ 
     1,
     'Could not remove server notes',
   );
+  changeState(box, dir, { mcpServers: { notes: { command: 'mine' } } });
+  expectFailure(await box.tryCcp('undo'), 1, 'it has changed since', 'Pass over it?');
+  changeState(box, dir, { mcpServers: { notes: { command: 'x' } } });
   await box.ccp('undo --yes');
   expect(box.json(dir, '.claude.json').mcpServers).toEqual({});
 
@@ -255,4 +297,37 @@ test('one that fails can be run again, and a damaged record is named', async ({ 
   expectFailure(await box.tryCcp('undo --yes'), 1, 'Upgrade ccp');
   box.write({ [record]: '{' });
   expectFailure(await box.tryCcp('undo --yes'), 1, record, 'delete');
+});
+
+test('a server comes back exactly, with its secrets, even one that Claude would not add', async ({ box }) => {
+  const dir = await box.create('work');
+  const add = 'mcp add -s user -t http --client-id id --client-secret oauth http://127.0.0.1:9/mcp';
+  await box.claude(dir, add, { env: { MCP_CLIENT_SECRET: 'SECRET' } });
+  const mcpServers = { ...box.json(dir, '.claude.json').mcpServers, 'my.server': { command: 'x', cwd: '/srv' } };
+  changeState(box, dir, { mcpServers });
+  const secrets = box.json(dir, '.credentials.json');
+  await box.ccp('remove-mcp work oauth my.server');
+  expect(JSON.stringify(snapshot(dir)).includes('SECRET')).toBe(false);
+  await box.ccp('undo --yes');
+  expect([box.json(dir, '.claude.json').mcpServers, box.json(dir, '.credentials.json')]).toMatchObject([
+    mcpServers,
+    secrets,
+  ]);
+});
+
+test('what can never come back does not block what came before it', async ({ box }) => {
+  const [dir] = [await box.create('work'), await box.create('owner')];
+  box.write({ 'gone/settings.json': {} });
+  const lines = [
+    'config work model opus',
+    'share work skills --from owner',
+    'unshare work skills',
+    'remove owner --purge -y',
+    'adopt gone ~/gone',
+    'config gone model opus',
+  ];
+  for (const line of lines) await box.ccp(line);
+  fs.rmSync(box.path('gone'), { recursive: true });
+  for (let step = 0; step < 3; step++) await box.ccp('undo --yes');
+  expect(settingsOf(box, dir).model).toBeUndefined();
 });

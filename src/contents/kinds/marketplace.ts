@@ -10,7 +10,7 @@ import {
   putMarketplaceRow,
   sourceKey,
 } from '../../claude/plugin-state.js';
-import { splitId, userInstalls } from '../../claude/plugins.js';
+import { projectInstalls, splitId, uninstallLine, userInstalls } from '../../claude/plugins.js';
 import { claudeIn } from '../../launch/claude-in.js';
 import { failure } from '../../system/failure.js';
 import { asObject, type JsonObject, sameJson, withValueAt } from '../../system/json.js';
@@ -74,6 +74,15 @@ export const marketplaceKind: Kind<MarketplaceState> = {
       .join(' '),
   secrets: ({ value }) => secretsInValue(value.source, []),
   touches: () => MARKETPLACE_FILES.map((file) => [file, false]),
+  check(_context, { dir, name: profile }, { name, after }) {
+    const [inProject] = after ? [] : projectInstalls(dir, name);
+    if (!inProject) return;
+    throw failure(
+      'used_by_project',
+      `${inProject.id} is installed from ${name} for ${inProject.projectPath}, and would go with its data.`,
+      `First run, in that folder: ccp exec ${profile} -- ${uninstallLine(inProject)}`,
+    );
+  },
   keep(writing, { before }) {
     keepSettings(writing);
     keepFolder(writing, before);

@@ -37,7 +37,7 @@ import { changeRecord } from '../../profile/changes.js';
 import { withConsoleDir } from '../../profile/own-settings.js';
 import { fromRecord, type Profile, profileId } from '../../profile/profile.js';
 import type { ProfileRecord } from '../../profile/record.js';
-import { consoleVariableOf, SIGN_IN_STATE_KEYS } from '../../profile/sign-in.js';
+import { consoleVariableOf, loginHolder, SIGN_IN_STATE_KEYS, signInAt } from '../../profile/sign-in.js';
 import { storePath } from '../../profile/store.js';
 import { failure } from '../../system/failure.js';
 import { isEmpty, type JsonObject, merge, pick, sameJson } from '../../system/json.js';
@@ -82,10 +82,6 @@ export function signInValue(profile: Profile): SignInValue {
 const whole = ({ settings, stateEnv }: SignInValue): SignIn =>
   withStateEnv(settings, isEmpty(stateEnv) ? {} : { env: stateEnv });
 
-export function hasSignIn({ settings, stateEnv, stored }: SignInValue): boolean {
-  return !isEmpty({ ...settings, ...stateEnv }) || stored.length > 0;
-}
-
 /** A whole new sign-in, which takes with it what was the user's own but would now be part of it. */
 export function replaceSignIn(profile: Profile, before: SignInValue, parts: Partial<SignInValue>): Change[] {
   const after = { ...before, stateEnv: {}, ...parts };
@@ -94,12 +90,29 @@ export function replaceSignIn(profile: Profile, before: SignInValue, parts: Part
   return [...taken, { ...SIGN_IN, before, after, task: 'write' }];
 }
 
-/** Where `undo` takes a sign-in. A login comes back only if it was put aside for a key or the like, and none took its place. */
-export function signInToReturnTo(before: SignInValue, after: SignInValue): SignInValue {
+/** Brings a borrower's copy of its owner's sign-in up to date. */
+export function followOwner(borrower: Profile): Change[] {
+  const [before, settings] = [signInValue(borrower), signInAt(loginHolder(borrower))];
+  return sameButForModels(before, { ...before, settings }) ? [] : replaceSignIn(borrower, before, { settings });
+}
+
+export function sameButForModels(a: SignInValue, b: SignInValue): boolean {
+  const bare = (value: SignInValue): SignInValue => ({ ...value, settings: withoutModels(value.settings) });
+  return signInKind.same(bare(a), bare(b));
+}
+
+/**
+ * Where `undo` takes a sign-in. A login comes back only if it was put aside for a key or the like, and none took its
+ * place. Undefined if the old settings would then be used with another account's login.
+ */
+export function signInToReturnTo(before: SignInValue, after: SignInValue): SignInValue | undefined {
   if (!after.owner && after.stored.length === 0) return before;
   const stored = after.stored.filter((part) => before.stored.includes(part));
-  const { identity, account } = stored.length > 0 ? after : ({} as Partial<SignInValue>);
-  return { ...before, stored, identity, account };
+  if (stored.length === 0) return { ...before, stored, identity: undefined, account: undefined };
+  const isSameLogin = !after.identity || (before.identity && sameIdentity(before.identity, after.identity));
+  return isSameLogin || replacesLogin(whole(before))
+    ? { ...before, stored, identity: after.identity, account: after.account }
+    : undefined;
 }
 
 function saveInRecord({ context: { store }, profile: { record } }: Writing, value: SignInValue): Promise<void> {
