@@ -49,7 +49,10 @@ function saveCompiled(cacheFile, source, filename) {
   }
 }
 
+const bundles = new Map();
+
 function load(bundle) {
+  if (bundles.has(bundle)) return bundles.get(bundle);
   const source = fs.readFileSync(`${dist}/${bundle}`);
   const cacheFile = `${dist}/${bundle}.${process.version}-${process.platform}-${process.arch}.cache`;
   // Compiled code keeps this name wherever the package is installed. src/ui/trace.ts knows it.
@@ -58,6 +61,7 @@ function load(bundle) {
   const loaded = { exports: {}, dirname: __dirname };
   const requireFrom = (name) => (name.startsWith('./') ? load(name.slice(2)) : require(name));
   new Script(source.toString(), { filename, cachedData }).runInThisContext()(loaded, requireFrom);
+  bundles.set(bundle, loaded.exports);
   return loaded.exports;
 }
 

@@ -61,21 +61,25 @@ async function bootable(entry, name, plugins = []) {
 }
 
 const onDemand = new Map();
-const leaveDynamicImports = {
+
+/** Makes a bundle of its own of each dynamic import in src/ that matches. */
+const leaveOut = (filter) => ({
   name: 'leave-dynamic-imports',
   setup: (bundler) =>
-    bundler.onResolve({ filter: /^\./ }, ({ kind, path: file, resolveDir }) => {
-      if (kind !== 'dynamic-import') return undefined;
-      const entry = path.join(resolveDir, file);
+    bundler.onResolve({ filter }, ({ kind, path: file, resolveDir, importer }) => {
+      if (kind !== 'dynamic-import' || !importer.startsWith(path.resolve('src'))) return undefined;
+      const entry = file.startsWith('.') ? path.join(resolveDir, file) : file;
       // By its whole path, as two folders may have a file of one name.
-      const name = path.relative('src', entry).replaceAll(path.sep, '+').replace(/\.js$/, '.cjs');
+      const stem = entry === file ? `package/${file}` : path.relative('src', entry).replace(/\.js$/, '');
+      const name = `${stem.replace(/[/\\]/g, '+')}.cjs`;
       onDemand.set(name, entry);
       return { path: `./${name}`, external: true };
     }),
-};
+});
 
-await bootable('src/main.ts', 'main.cjs', [leaveDynamicImports]);
-for (const [name, entry] of onDemand) await bootable(entry, name);
+await bootable('src/main.ts', 'main.cjs', [leaveOut(/./)]);
+// Loading a bundle costs by its size, whether or not its code runs. So the large packages stay apart in these too.
+for (const [name, entry] of onDemand) await bootable(entry, name, [leaveOut(/^[^.]/)]);
 
 await bundle('src/index.ts', 'dist/index.js', {
   format: 'esm',

@@ -35,11 +35,24 @@ function hintFor(word: string): string {
     : 'See: ccp --help';
 }
 
+async function runCommand(id: string, argv: string[], config: Config): Promise<void> {
+  const { default: command } = await COMMANDS[id]!();
+  await Object.assign(command, { id }).run(argv, config);
+}
+
 export async function runCli(argv: string[]): Promise<void> {
   if (argv.length === 0) return print((await import('./ui/welcome.js')).welcome(createContext()));
   settings.enableAutoTranspile = false;
-  const config = await Config.load({ root: packageFile(), userPlugins: false, devPlugins: false });
-  if (['--version', '-v', 'version'].includes(argv[0]!)) return print([config.version]);
+  const [first = '', ...others] = argv;
+  const options = { root: packageFile(), userPlugins: false, devPlugins: false };
+  // To run one command, oclif need not list and sort them all, which takes a third of a Node start.
+  if (Object.hasOwn(COMMANDS, first) && !asksForHelp(argv)) {
+    const pjson = { name: 'ccp', version: '0.0.0', oclif: { bin: 'ccp' } };
+    return runCommand(first, others, await Config.load({ ...options, pjson, ignoreManifest: true }));
+  }
+
+  const config = await Config.load(options);
+  if (['--version', '-v', 'version'].includes(first)) return print([config.version]);
 
   const wantsHelp = argv[0] === 'help' || asksForHelp(argv);
   const [id, ...rest] = wantsHelp ? argv.slice(argv[0] === 'help' ? 1 : 0).filter((arg) => !arg.startsWith('-')) : argv;
@@ -52,8 +65,7 @@ export async function runCli(argv: string[]): Promise<void> {
   }
   if (wantsHelp) return new Help(config).showHelp([id]);
   const name = Object.keys(COMMANDS).find((key) => key === id || config.findCommand(key)?.hiddenAliases.includes(id))!;
-  const { default: command } = await COMMANDS[name]!();
-  await Object.assign(command, { id: name }).run(rest, config);
+  await runCommand(name, rest, config);
 }
 
 /** For oclif's own discovery, which only the manifest's generator uses. */

@@ -48,14 +48,14 @@ export function listCommands(context: Context, name?: string): RecordedCommand[]
       profile: profile.name,
       changes: inOrder(record.changes).map((change) => showChange(change)),
     }));
-    return { command, at, state, profiles: profiles.sort((a, b) => a.profile.localeCompare(b.profile)) };
+    return { command, at, state, profiles: profiles.sort((a, b) => (a.profile < b.profile ? -1 : 1)) };
   });
 }
 
 function lastCommand(context: Context, name: string | undefined): Recorded[] {
   for (const records of commandsOf(context, name)) {
     const standing = records.filter(({ record }) => record.state !== 'undone');
-    if (standing.length > 0) return standing.sort((a, b) => a.profile.name.localeCompare(b.profile.name));
+    if (standing.length > 0) return standing.sort((a, b) => (a.profile.name < b.profile.name ? -1 : 1));
   }
   return [];
 }

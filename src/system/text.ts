@@ -6,7 +6,8 @@ export function printable(text: string): string {
 }
 
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
-  return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`;
+  // The first use of a locale costs milliseconds.
+  return `${amount < 1000 ? amount : amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`;
 }
 
 /** "a, b, c and 4 more". */

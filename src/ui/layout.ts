@@ -1,11 +1,16 @@
 // Tables and wrapped lists, fitted to the terminal.
-import stringWidth from 'string-width';
-import wrapAnsi from 'wrap-ansi';
 import { isTerminal } from '../system/terminal.js';
 import { printable } from '../system/text.js';
 import { type Line, type Span, styled } from './output.js';
 
 const GAP = '  ';
+
+// Setting these up takes a fifth of a Node start, and most tables are plain and fit.
+/* eslint-disable @typescript-eslint/no-require-imports */
+const stringWidth = (text: string): number => (require('string-width') as typeof import('string-width')).default(text);
+const wrapAnsi = (text: string, width: number, hard: boolean): string =>
+  (require('wrap-ansi') as typeof import('wrap-ansi')).default(text, width, { hard });
+/* eslint-enable @typescript-eslint/no-require-imports */
 
 const textOf = (span: Span): string => (typeof span === 'string' ? span : span.text);
 const widthOf = (text: string): number => (/^[ -~]*$/.test(text) ? text.length : stringWidth(printable(text)));
@@ -17,7 +22,7 @@ function screenWidth(): number {
 
 /** Breaks at spaces. Unless `isHard`, a word that is too long stays whole, so that a path can be copied. */
 function wrap(text: string, width: number, isHard = false): string[] {
-  return widthOf(text) <= width ? [text] : wrapAnsi(printable(text), Math.max(1, width), { hard: isHard }).split('\n');
+  return widthOf(text) <= width ? [text] : wrapAnsi(printable(text), Math.max(1, width), isHard).split('\n');
 }
 
 function shorten(text: string, width: number): string {

@@ -13,14 +13,17 @@ const WORD = /[\w!#%*@+^](?:[\w!#%*@+^.-]|[&$](?=\w+["'`]))+=*/g;
 
 /** What comes before a generated word that is no secret. */
 const NAMED_OTHERWISE =
-  /(\b(git|gh)\b.*|[\W_]id|Id|ID|hash|sha\d*|sum|digest|integrity|commit|rev|ref|etag|nonce|fingerprint|(cache|file|public|idempotency|with|signing|gpg)[ _-]?key|\bkey|[Ff]ileKey|-Key|image|mcp_)\W{0,6}$|sha\d+-\S*$/;
+  /(\b(git|gh|mkdir|cd|docker (logs|exec|stop|rm|inspect))\b[^|;&]*|[\W_]id|Id|ID|hash|sha\d*|sum|digest|integrity|commit|rev|ref|etag|nonce|fingerprint|(cache|file|public|idempotency|with|signing|gpg)[ _-]?key|\bkey|[Ff]ileKey|-Key|image|mcp_)\W{0,6}$|sha\d+-\S*$/;
 
 const IN_PATH = /(^|[\s"'`(=:])([~.$/]\S*|\S*\/\S*|)[/\\](?<!:\/\/)$|https?:\S*$/;
 
 /** Words in mixed case with a number or a sign in them, as people make passwords up. */
-function looksLikePassword(word: string): boolean {
+function looksLikePassword(word: string, isCued = false): boolean {
   const isAddress = /\.[a-z]{1,5}$|^[a-z]+\.\w+\.|^[@#%*]|@(latest|v?\d+\.)|\d\.\d|%[\dA-F]{2}.*%|\*$/.test(word);
-  const hasAll = /[a-z]{2}/.test(word) && /[A-Z]/.test(word) && /\d/.test(word);
+  const hasAll =
+    /[a-z]{2}/.test(word) &&
+    /\d/.test(word) &&
+    (/[A-Z]/.test(word) || (isCued && /^([a-z]{3,}[-_!]){2}\d{2,}$/.test(word)));
   return word.length >= 8 && word.length <= 40 && hasAll && !isAddress && !isTermOfArt(word) && !isPlaceholder(word);
 }
 
@@ -67,7 +70,7 @@ export function looksLikeSecrets(text: string, kind: TextKind): Span[] {
       text,
       start,
       covered[sort],
-      (word) => looksLikeKey(word) || (sort === 'password' && looksLikePassword(word)),
+      (word) => looksLikeKey(word) || (sort === 'password' && looksLikePassword(word, true)),
     );
   });
 }

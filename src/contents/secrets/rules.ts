@@ -132,7 +132,7 @@ export const RULES: Rule[] = [
     isNamedSecret(value, { name, gap: '=', quote: '"' }, kind),
   ),
   rule(
-    String.raw`(?:[Aa]uth|[Ll]ogin|[Cc]redential)\w{0,9} ?=? ?[([][^\n,()]{1,100}, ?["'](?<value>[^\s"']+)["'][)\]]`,
+    String.raw`(?:[Aa]uth|[Ll]ogin|[Cc]redential)\w{0,9} ?=? ?[([][^\n,()]{1,100}, ?["'](?<value>[^\s"']+|(?:\w{4} ){3}\w{4})["'][)\]]`,
     (value, _groups, kind) => isPassword(value, kind) && !/^[A-Z_]+$|^[a-z]{1,9}$/.test(value),
   ),
   rule(
