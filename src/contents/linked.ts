@@ -61,14 +61,14 @@ export function linkGuard(context: Context, named: Profile[]): (profile: Profile
       );
     }
     // Two profiles can make the same edit of their settings, but Claude would install twice into one folder.
-    const twin =
+    const sharer =
       leaves &&
       entry !== SETTINGS &&
       named.find((other) => other.dir !== profile.dir && realPath(fileIn(other, entry)) === real);
-    if (twin)
+    if (sharer)
       throw failure(
         'linked_profile',
-        `${link} is a link, and has whatever ${twin.name} has.`,
+        `${link} is a link, and has whatever ${sharer.name} has.`,
         `To set it apart: ccp doctor ${profile.name} --fix`,
       );
     if (link && isPrivate)

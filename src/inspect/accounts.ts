@@ -13,7 +13,7 @@ import type { ProfileSummary } from './summary.js';
 export type AccountSummary = Pick<ProfileSummary, 'account' | 'organization'>;
 
 /** After a sign-in inside a borrower, the owner's own files still show the account before it. */
-export function actualAccount(context: Context, facts: SignInFacts): Account | undefined {
+function actualAccount(context: Context, facts: SignInFacts): Account | undefined {
   const identity = facts.owner?.account && reviewAccount(context, facts)?.changedTo;
   return identity ? describeAccount(facts.signIn, { ...facts.login()!, identity }) : accountOf(facts);
 }

@@ -23,7 +23,7 @@ import { asString, sameJson } from '../system/json.js';
 import { samePlace } from '../system/paths.js';
 import { shellWord } from '../system/text.js';
 
-export function checkSettingsLink({ profile, settingsBytes }: SignInFacts): void {
+function checkSettingsLink({ profile, settingsBytes }: SignInFacts): void {
   const file = settingsFile(profile.dir);
   if (settingsBytes || !linkStat(file)) return;
   throw failure(

@@ -17,9 +17,6 @@ import { isDirectory, linkStat, peekJson, stat } from '../system/files.js';
 import { sameJson } from '../system/json.js';
 import { copyTree, replaceTree } from '../system/write.js';
 
-/** The newest backup for which `has` holds. */
-const newestWith = (folders: string[], has: (folder: string) => unknown): string | undefined => folders.findLast(has);
-
 async function giveLoginBack(context: Context, record: ProfileRecord, folders: string[]): Promise<void> {
   const profile = fromRecord({ ...record, shares: undefined, secretStore: undefined });
   const owner = record.shares?.login;
@@ -27,8 +24,7 @@ async function giveLoginBack(context: Context, record: ProfileRecord, folders: s
     // Its settings hold a copy of the owner's sign-in. The last that differed from that was its own.
     const borrowed = signInOf(readSettings(record.dir));
     const signInKept = (folder: string): SignIn => signInOf(peekJson(settingsFile(folder)));
-    const own = newestWith(
-      folders,
+    const own = folders.findLast(
       (folder) =>
         partsKeptIn(folder).length > 0 || (stat(settingsFile(folder)) && !sameJson(signInKept(folder), borrowed)),
     );
@@ -37,7 +33,7 @@ async function giveLoginBack(context: Context, record: ProfileRecord, folders: s
         withConsoleDir(context, profile, withSignIn(settings, own ? signInKept(own) : {})),
       );
   }
-  const kept = newestWith(folders, (folder) => partsKeptIn(folder).length > 0);
+  const kept = folders.findLast((folder) => partsKeptIn(folder).length > 0);
   if (!kept || loginPartsOf(profile).size > 0) return;
   if (owner) await showAccount(profile, undefined);
   for (const part of partsKeptIn(kept)) await bringLoginBack(profile, part, kept);

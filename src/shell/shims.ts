@@ -15,7 +15,7 @@ import { fillSnippet } from './shells.js';
 export const SHIM_ENTRY = '__shim';
 export const WRAPPER_ENTRY = '__wrapper';
 
-export const WRAPPER = 'claude-wrapper';
+const WRAPPER = 'claude-wrapper';
 
 export interface ShimFile {
   file: string;
