@@ -46,9 +46,10 @@ export async function runCli(argv: string[]): Promise<void> {
   const [first = '', ...others] = argv;
   const options = { root: packageFile(), userPlugins: false, devPlugins: false };
   // To run one command, oclif need not list and sort them all, which takes a third of a Node start.
+  // It reads any manifest at the root that it is given, so that is a folder without one.
   if (Object.hasOwn(COMMANDS, first) && !asksForHelp(argv)) {
     const pjson = { name: 'ccp', version: '0.0.0', oclif: { bin: 'ccp' } };
-    return runCommand(first, others, await Config.load({ ...options, pjson, ignoreManifest: true }));
+    return runCommand(first, others, await Config.load({ ...options, pjson, root: packageFile('dist') }));
   }
 
   const config = await Config.load(options);
