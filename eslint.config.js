@@ -8,7 +8,7 @@ const LAYERS = [
   ['ui'],
   ['api'],
   ['doctor', 'worker', 'gc'],
-  ['lifecycle', 'inspect'],
+  ['lifecycle', 'inspect', 'sync'],
   ['clone', 'template', 'config', 'shell'],
   ['install'],
   ['contents'],

@@ -2,6 +2,7 @@
 // A target of "≤ n" bounds ccp's time over the baseline's, and "≥ n" the baseline's over ccp's.
 import fs from 'node:fs';
 import { race, runSync } from './measure.js';
+import { fleet, sync } from './sync-cases.js';
 import { SERVERS } from './set-ups.js';
 
 const NODE = 'node -e 0';
@@ -137,12 +138,6 @@ async function* install({ box, market, pluginIds }, { size }) {
   yield ['5 plugins into 4 profiles', ours, 'native loop', native, '≥ 1.5'];
 }
 
-async function* apply({ box }, { size }) {
-  await box.ccp('export work team');
-  await box.ccp('apply work team --yes');
-  yield* againstNode(box, size === 'small' ? 15 : 3, { 'apply, nothing to do': 'ccp apply work team' }, '≤ 8');
-}
-
 async function* lean({ box, api }, { size }) {
   if (size !== 'small') return;
   const { dir } = await box.ccpJson('path p2');
@@ -177,4 +172,4 @@ async function* growth({ box }, { size, tenth }) {
   }
 }
 
-export const CASES = { launch, library, store, others, change, clone, install, apply, lean, growth };
+export const CASES = { launch, library, store, others, change, clone, install, sync, fleet, lean, growth };

@@ -49,7 +49,7 @@ const settingsOf = (name) => ({
 });
 
 /** Skills of twenty files each, of 0.2 to 20 kB. One in ten refers to its own folder. */
-function writeConfiguration(box, files) {
+export function writeConfiguration(box, files, dir = '.claude') {
   for (let n = 0; n < files; n++) {
     const skill = `skills/skill-${Math.floor(n / 20)}`;
     const name =
@@ -58,7 +58,7 @@ function writeConfiguration(box, files) {
       {
         [`${skill}/${name}`]: `${prose(200 * 100 ** ((n % 7) / 6))}\n${n % 10 === 0 ? `~/.claude/${skill}/scripts\n` : ''}`,
       },
-      '.claude',
+      dir,
     );
   }
 }

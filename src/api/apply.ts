@@ -1,41 +1,90 @@
-import { settingsFile } from '../claude/layout.js';
-import { changeProfiles, type Outcome, type Plan, previewChanges } from '../contents/change.js';
+import pMap from 'p-map';
 import { beginCommand, type CommandOptions } from '../contents/command.js';
-import { isList, requireProfiles } from '../profile/profile.js';
+import { newRecord } from '../profile/changes.js';
+import { asSource } from '../profile/following.js';
+import { ALL, checkNewName, sameName } from '../profile/name.js';
+import { findProfile, fromRecord, isList, requireProfiles } from '../profile/profile.js';
+import { withScratch } from '../profile/scratch.js';
+import type { Synced } from '../sync/report.js';
+import { runSync, type SyncRunOptions } from '../sync/run.js';
+import { Sources } from '../sync/sources.js';
+import { parseKinds, requireSource } from '../sync/typed-source.js';
+import { applyWhole } from '../sync/whole.js';
 import type { Context } from '../system/context.js';
-import { planApply, remarks } from '../template/apply.js';
-import { loadTemplate, type Template } from '../template/template.js';
+import { commaList, unique } from '../system/text.js';
+import { withoutUrlSecrets } from '../system/urls.js';
+import { remarks } from '../template/apply.js';
+import { openTemplate, type Template } from '../template/template.js';
+import { createProfile } from './create.js';
 
-export interface ApplyOptions extends CommandOptions {
-  prune?: boolean;
-  dryRun?: boolean;
-  /** Called if there is something to do. Throws unless the user agrees. */
-  consent?: (template: Template, planned: Outcome[]) => Promise<void>;
+export interface ApplyOptions extends CommandOptions, Pick<SyncRunOptions, 'dryRun' | 'prune' | 'withSecrets'> {
+  /** Kinds of entry, as in `settings,plugins`. */
+  only?: string[];
+  /** Make the profiles that do not exist. */
+  create?: boolean;
+  /** Called if there is something to do. Throws unless the user agrees. A profile has no template. */
+  consent?: (planned: Synced[], template?: Template) => Promise<void>;
 }
 
-export interface ApplyOutcome extends Outcome {
+export interface ApplyOutcome extends Synced {
   /** Variables that are not set, and plugins at another version. */
   notes: string[];
+  created?: boolean;
 }
 
-export async function applyTemplate(
+/** What a new profile would get. It is planned in a directory that is nobody's. */
+function previewNew(context: Context, reader: Sources, name: string, options: SyncRunOptions): Promise<Synced> {
+  return withScratch(context.store, async (dir) => {
+    const blank = fromRecord({ ...newRecord(context.store, checkNewName(name, context.platform)), dir });
+    return (await runSync(beginCommand(context, 'apply'), reader, [blank], { ...options, dryRun: true }))[0]!;
+  });
+}
+
+export async function applySource(
   context: Context,
   names: string,
-  source: string,
+  typed: string,
   options: ApplyOptions = {},
 ): Promise<ApplyOutcome[]> {
-  const [profiles, template] = [requireProfiles(context, names), loadTemplate(context, source)];
-  const plan: Plan = (profile) => planApply(context, profile, template, options.prune);
-  const command = beginCommand(context, `apply ${source}${options.prune ? ' --prune' : ''}`, options);
-  const how = { isEachAlone: isList(names), source: settingsFile(template.dir) };
+  const { prune, dryRun, withSecrets } = options;
+  const missing = options.create
+    ? unique(commaList(names)).filter((name) => !sameName(name, ALL) && !findProfile(context, name))
+    : [];
+  const existing = commaList(names).filter((name) => !missing.includes(name));
+  const named = missing.length > 0 && existing.length === 0 ? [] : requireProfiles(context, existing.join());
+  const applied = { ...requireSource(context, typed, named), only: parseKinds(options.only ?? []) };
+  // `all` means all the others.
+  const profiles = named.filter((profile) => !isList(names) || asSource(profile).id !== applied.id);
+  const template = applied.type === 'profile' ? undefined : await openTemplate(context, applied);
+  const reader = new Sources(context, 'kept', template);
 
-  let outcomes = previewChanges(command, profiles, plan, how);
-  if (!options.dryRun && outcomes.some(({ changes }) => changes.length > 0)) {
-    await options.consent?.(template, outcomes);
-    outcomes = await changeProfiles(command, profiles, plan, how);
-  }
-  return outcomes.map((outcome, at) => ({
-    ...outcome,
-    notes: outcome.refusal ? [] : remarks(context, profiles[at]!, template),
-  }));
+  const command = beginCommand(context, `apply ${withoutUrlSecrets(typed)}${prune ? ' --prune' : ''}`, options);
+  const how: SyncRunOptions = { applied, prune, withSecrets, isEachAlone: isList(names) };
+  const ask = async (planned: Synced[]): Promise<void> => options.consent?.(planned, template);
+  const withNotes = (outcome: Synced): ApplyOutcome => {
+    const profile = template && !outcome.refusal ? findProfile(context, outcome.profile) : undefined;
+    return {
+      ...outcome,
+      notes: profile ? remarks(context, profile, template!) : [],
+      created: missing.includes(outcome.profile) || undefined,
+    };
+  };
+  if (missing.length === 0)
+    return (await runSync(command, reader, profiles, { ...how, dryRun, consent: ask })).map(withNotes);
+
+  const planned = [
+    ...(await runSync(command, new Sources(context, 'kept', template), profiles, { ...how, dryRun: true })),
+    ...(await pMap(missing, (name) => previewNew(context, reader, name, { ...how, isEachAlone: false }), {
+      concurrency: 1,
+    })),
+  ];
+  if (dryRun) return planned.map(withNotes);
+  await ask(planned);
+  const made: Synced[] = [];
+  for (const name of missing)
+    await createProfile(context, name, {
+      fill: async (profile) =>
+        void made.push(await applyWhole(context, profile, template ?? applied, { ...options, applied })),
+    });
+  return [...(await runSync(command, reader, profiles, how)), ...made].map(withNotes);
 }

@@ -3,12 +3,14 @@ import { withFittingExcludes } from '../claude/settings.js';
 import type { CloneReport } from '../clone/clone.js';
 import type { CommandOptions } from '../contents/command.js';
 import { editSettings } from '../contents/kinds/setting.js';
+import type { ShownChange } from '../contents/shown.js';
 import { type AccountSummary, accountSummary, shareOwners } from '../inspect/accounts.js';
 import { rememberIfNew } from '../launch/note-sign-in.js';
 import { buildProfile, startEmpty } from '../lifecycle/build.js';
 import { parseParts } from '../lifecycle/parts.js';
 import { linkPart, planShares } from '../lifecycle/share.js';
 import { newRecord } from '../profile/changes.js';
+import { sourceNames } from '../profile/following.js';
 import { checkNewName, DEFAULT } from '../profile/name.js';
 import { withOwnSettings } from '../profile/own-settings.js';
 import {
@@ -27,7 +29,6 @@ import { failure, unlessFailing, usageFailure } from '../system/failure.js';
 import { isDirectory } from '../system/files.js';
 import { absolutePath, isWithin, realPath, samePlace } from '../system/paths.js';
 import { shellWord } from '../system/text.js';
-import type { Applied } from '../template/apply.js';
 import type { Template } from '../template/template.js';
 
 export interface CreateOptions extends CommandOptions {
@@ -35,7 +36,11 @@ export interface CreateOptions extends CommandOptions {
   from?: string;
   history?: boolean;
   share?: string[];
-  /** A built-in template or a folder. */
+  /** Whether a clone follows its source. Unless told, only one of `default` or one that shares the login does. */
+  follow?: boolean;
+  /** For `apply --create`: fills the profile before it lands. */
+  fill?: (profile: Profile) => Promise<void>;
+  /** A built-in template, a folder or a git URL. */
   template?: string;
   /** Throws unless the user agrees to the template. */
   consent?: (template: Template) => Promise<void>;
@@ -47,7 +52,8 @@ export interface Created extends AccountSummary {
   signIn: ProfileRecord['signIn'];
   shares: Record<string, string>;
   clone?: CloneReport & { source: string };
-  applied?: Applied;
+  applied?: { done: ShownChange[]; notes: string[] };
+  sources: string[];
 }
 
 /** A name is a profile's before it is a folder's. */
@@ -81,26 +87,29 @@ function usualSignIn(context: Context): ProfileRecord['signIn'] {
 export async function createProfile(
   context: Context,
   name: string,
-  { from, history, consent, ...options }: CreateOptions = {},
+  { from, history, follow, fill, consent, ...options }: CreateOptions = {},
 ): Promise<Created> {
   const { store, home } = context;
   const share = parseParts(options.share ?? []);
   const fresh = newRecord(store, checkNewName(name, context.platform));
-  if (from === undefined && (history || share.length > 0)) {
+  const needsSource = history ? '--history' : follow ? '--follow' : share.length > 0 && `--share ${share.join()}`;
+  if (from === undefined && needsSource)
     throw usageFailure(
-      `${history ? '--history' : '--share'} needs --from.`,
-      `As in: ccp create ${name} --from ${DEFAULT} ${history ? '--history' : `--share ${share.join()}`}`,
+      `${needsSource.split(' ')[0]} needs --from.`,
+      `As in: ccp create ${name} --from ${DEFAULT} ${needsSource}`,
     );
-  }
   const source = from === undefined ? undefined : findSource(context, from);
   const owner = source?.name !== undefined ? source : undefined;
-  if (source && !owner && share.length > 0)
-    throw usageFailure('Only a profile can be shared from.', `First run: ccp adopt NAME ${shellWord(source.dir)}`);
+  if (source && !owner && (share.length > 0 || follow))
+    throw usageFailure(
+      `Only a profile can be ${follow ? 'followed' : 'shared from'}.`,
+      `First run: ccp adopt NAME ${shellWord(source.dir)}`,
+    );
 
   const template =
     options.template === undefined
       ? undefined
-      : (await import('../template/template.js')).loadTemplate(context, options.template);
+      : await (await import('../template/template.js')).loadTemplate(context, options.template);
   if (template) await consent?.(template);
 
   const sharesLogin = share.includes('login');
@@ -112,13 +121,18 @@ export async function createProfile(
   return buildProfile(store, record, async (profile, signal) => {
     const created: Pick<Created, 'clone' | 'applied'> = {};
     if (source) {
-      const { cloneInto } = await import('../clone/clone.js');
+      const [{ cloneInto }, { copyRecorder }] = [
+        await import('../clone/clone.js'),
+        await import('../clone/recorder.js'),
+      ];
       const report = await cloneInto(source, profile.dir, {
         home,
         finishSettings: (settings) => withOwnSettings(context, profile, settings),
         history,
         signIn: sharesLogin ? 'settings' : undefined,
         without: share,
+        recorder:
+          owner && (follow ?? (!owner.record || sharesLogin)) ? copyRecorder(context, owner, profile) : undefined,
         signal,
       });
       created.clone = { ...report, source: source.dir };
@@ -128,8 +142,17 @@ export async function createProfile(
     if (share.includes('rules'))
       await editSettings({ profile }, (settings) => withFittingExcludes(settings, home, profile.dir));
     if (owner && sharesLogin) await rememberIfNew(context, owner);
-    if (template)
-      created.applied = await (await import('../template/apply.js')).applyWhole(context, profile, template, options);
+    if (template) {
+      const { changes, heldBack } = await (
+        await import('../sync/whole.js')
+      ).applyWhole(context, profile, template, { runTasks: options.runTasks });
+      const skipped = heldBack.map((entry) => `${entry.name} is shared, and was skipped.`);
+      created.applied = {
+        done: changes,
+        notes: [...skipped, ...(await import('../template/apply.js')).remarks(context, profile, template)],
+      };
+    }
+    await fill?.(profile);
     signpostStore(context);
     const account = accountSummary(context, readSignIn(context, profile));
     return {
@@ -138,6 +161,7 @@ export async function createProfile(
       signIn: record.signIn,
       ...account,
       shares: shareOwners(context, profile),
+      sources: sourceNames(context, profile),
       ...created,
     };
   });

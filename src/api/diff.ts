@@ -3,15 +3,15 @@ import path from 'node:path';
 import { isSpareSettings } from '../claude/entries.js';
 import { homeConfigDir } from '../claude/layout.js';
 import { type SignIn, signInOf, withoutSignIn } from '../claude/sign-in.js';
+import { type ChangedLines, changedLines } from '../contents/changed-lines.js';
 import { diff, type View } from '../contents/diff.js';
 import { type Change, type Contents, entriesOf, type Entry, type KindName, sideOf } from '../contents/entry.js';
 import { type FileValue, fileValue } from '../contents/kinds/file.js';
 import { settingEntries } from '../contents/kinds/setting.js';
-import { knownSecrets, portableView, readFiles, readSetUp, secretFiles } from '../contents/read.js';
+import { portableView, readFiles, readSetUp, secretsOfProfile } from '../contents/read.js';
 import { maskKnown } from '../contents/secrets/values.js';
 import { showChange } from '../contents/shown.js';
 import { accountSummary } from '../inspect/accounts.js';
-import { changedLines, type ChangedLines } from '../inspect/changed-lines.js';
 import { builtInTemplates } from '../profile/built-in-templates.js';
 import { isName } from '../profile/name.js';
 import { withoutOwnSettings } from '../profile/own-settings.js';
@@ -22,6 +22,7 @@ import { decode, isDirectory } from '../system/files.js';
 import { canonical, isObject, merge, parseShallow } from '../system/json.js';
 import { absolutePath } from '../system/paths.js';
 import { unique } from '../system/text.js';
+import { withoutUrlSecrets } from '../system/urls.js';
 import { compareWithTemplate, templateFiles, templateSetUp } from '../template/contents.js';
 import { loadTemplate, type Template } from '../template/template.js';
 import { isLoose } from '../template/travel.js';
@@ -37,7 +38,7 @@ export interface Difference extends ChangedLines {
 type Side = Profile | Template;
 
 /** A name is a profile's before it is a template's. */
-function findSide(context: Context, typed: string): Side {
+async function findSide(context: Context, typed: string): Promise<Side> {
   const isTemplate = builtInTemplates().includes(typed) || !isName(typed) || isDirectory(absolutePath(typed, context));
   return findProfile(context, typed) ?? (isTemplate ? loadTemplate(context, typed) : requireProfile(context, typed));
 }
@@ -45,8 +46,7 @@ function findSide(context: Context, typed: string): Side {
 const isTemplate = (side: Side): side is Template => 'manifest' in side;
 
 function contentsOf(context: Context, side: Side): Contents {
-  if (isTemplate(side))
-    return [...templateFiles(side), ...templateSetUp(side.manifest, withoutSignIn(side.settings), '.')];
+  if (isTemplate(side)) return [...templateFiles(side), ...templateSetUp(side, withoutSignIn(side.settings), '.')];
   return [...readFiles(context, side), ...readSetUp(context, side)];
 }
 
@@ -110,23 +110,17 @@ function compare(context: Context, a: Side, b: Side, view: View): Compared {
 
 const ORDER: KindName[] = ['setting', 'marketplace', 'plugin', 'server', 'file'];
 
-export function diffProfiles(
+export async function diffProfiles(
   context: Context,
   first: string,
   second: string,
-): { a: string; b: string; differences: Difference[] } {
-  const [a, b] = [findSide(context, first), findSide(context, second)];
+): Promise<{ a: string; b: string; differences: Difference[] }> {
+  const [a, b] = [await findSide(context, first), await findSide(context, second)];
   const profiles = [a, b].filter((side) => !isTemplate(side)) as Profile[];
   const dirs = profiles.map(({ dir }) => dir);
   const view = portableView(context.home, dirs.length > 0 ? dirs : [homeConfigDir(context.home).dir]);
   const { changes, signIn } = compare(context, a, b, view);
-  const known = knownSecrets(
-    profiles.flatMap((profile) => [
-      ...readSetUp(context, profile),
-      ...settingEntries(signInAt(profile)),
-      ...(changes.length > 0 ? secretFiles(context, profile) : []),
-    ]),
-  );
+  const known = changes.length > 0 ? profiles.flatMap((profile) => secretsOfProfile(context, profile)) : [];
 
   changes.sort(
     (x, y) => ORDER.indexOf(x.kind) - ORDER.indexOf(y.kind) || Number(x.name > y.name) - Number(x.name < y.name),
@@ -143,8 +137,8 @@ export function diffProfiles(
     };
   });
   return {
-    a: isTemplate(a) ? first : a.name,
-    b: isTemplate(b) ? second : b.name,
+    a: isTemplate(a) ? withoutUrlSecrets(first) : a.name,
+    b: isTemplate(b) ? withoutUrlSecrets(second) : b.name,
     differences: [...signIn, ...differences],
   };
 }

@@ -1,10 +1,16 @@
 import { examine } from '../doctor/examine.js';
 import { mendAll, type Mended } from '../doctor/mend.js';
-import { requireProfile } from '../profile/profile.js';
+import { syncFindings } from '../doctor/sources.js';
+import { allProfiles, requireProfile } from '../profile/profile.js';
+import { type Standing, standingOf } from '../sync/report.js';
+import { syncStatus } from '../sync/run.js';
 import type { Context } from '../system/context.js';
+import { isDirectory } from '../system/files.js';
 import { adoptable } from './adopt.js';
 
 export interface Diagnosis extends Mended {
+  /** The profiles that have sources. */
+  following: (Standing & { profile: string })[];
   /** Directories that were made by hand, and that no profile has. */
   adoptable: { name: string; dir: string }[];
 }
@@ -15,5 +21,17 @@ export async function doctor(context: Context, typed: string | undefined, { fix 
   const result = fix
     ? await mendAll(context, name)
     : { fixed: [], findings: await examine(context, name), backups: [] };
-  return { ...result, adoptable: name === undefined ? adoptable(context) : [] };
+  const profiles = allProfiles(context).profiles.filter(
+    (profile) => (name ?? profile.name) === profile.name && isDirectory(profile.dir),
+  );
+  const synced = await syncStatus(context, profiles);
+  const following = synced
+    .filter(({ sources }) => sources.length > 0)
+    .map((one) => ({ profile: one.profile, ...standingOf(one) }));
+  return {
+    ...result,
+    findings: [...result.findings, ...synced.flatMap(syncFindings)],
+    following,
+    adoptable: name === undefined ? adoptable(context) : [],
+  };
 }

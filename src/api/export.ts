@@ -17,6 +17,7 @@ import { templateSetUp } from '../template/contents.js';
 import { exportFiles, suspectsInFile } from '../template/export-files.js';
 import { exportSetUp, fileOfKind, manifestParts, type Omissions, suspectsIn } from '../template/export-set-up.js';
 import { checkDestination, writeTemplate } from '../template/export-write.js';
+import { formatLock, LOCK, lockOf, unpinned } from '../template/lock.js';
 import { formatManifest } from '../template/manifest.js';
 import { type Found, settingPlace, Settled, type Settling } from '../template/suspects.js';
 import { isPrivateName } from '../template/travel.js';
@@ -28,6 +29,8 @@ export interface ExportReport extends Omissions {
   servers: number;
   /** Secrets in servers, and the variables that stand for them. */
   variables: { variable: string; where: string }[];
+  /** What the lock has no commit for. */
+  unpinned: string[];
   /** What the template had, and no longer has. */
   removed: string[];
   /** What the template has beside the export. It is applied too. */
@@ -81,8 +84,15 @@ export async function exportProfile(
   if (!isEmpty(settings)) outputs.unshift({ entry: SETTINGS, bytes: Buffer.from(formatJson(settings)) });
   const isBarred = (entry: string): boolean =>
     settled.verdictOn(entry) === 'exclude' || (isPrivateName(entry) && omissions.leftOut.includes(entry));
-  const written = writeTemplate(context, dir, manifest, outputs, isBarred);
-  const listedBefore = templateSetUp(earlier, {}, '.');
+  const lock = lockOf(profile.dir, installs);
+  const written = writeTemplate(
+    context,
+    dir,
+    manifest,
+    [{ entry: LOCK, bytes: Buffer.from(formatLock(lock)) }, ...outputs],
+    isBarred,
+  );
+  const listedBefore = templateSetUp({ manifest: earlier }, {}, '.');
   return {
     dir,
     files: outputs.length,
@@ -91,6 +101,7 @@ export async function exportProfile(
     variables: serverSecrets.map(({ variable, where }) => ({ variable, where })),
     leftOut: unique(omissions.leftOut),
     cannotTravel: unique(omissions.cannotTravel),
+    unpinned: unpinned(profile.dir, lock),
     ...written,
     removed: [
       ...written.removed,

@@ -4,6 +4,7 @@ import { lastUse, runningPids } from '../claude/sessions.js';
 import { readStateKeys } from '../claude/state.js';
 import { accountSummary, shareOwners } from '../inspect/accounts.js';
 import type { ProfileSummary } from '../inspect/summary.js';
+import { sourceNames } from '../profile/following.js';
 import { allProfiles, type Profile, requireDirectory } from '../profile/profile.js';
 import { selectProfile } from '../profile/selection.js';
 import { readSignIn, SIGN_IN_STATE_KEYS } from '../profile/sign-in.js';
@@ -20,6 +21,7 @@ function summarize(context: Context, profile: Profile, current: boolean): Profil
     account: null,
     organization: null,
     shares: {},
+    sources: [],
     plugins: 0,
     servers: 0,
     lastUse: null,
@@ -29,6 +31,7 @@ function summarize(context: Context, profile: Profile, current: boolean): Profil
     const used = lastUse(dir);
     Object.assign(summary, {
       shares: shareOwners(context, profile),
+      sources: sourceNames(context, profile),
       lastUse: used ? new Date(used).toISOString() : null,
       running: runningPids(dir).length,
     });

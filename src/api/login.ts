@@ -3,7 +3,7 @@ import { LOGIN_ARGS, LOGOUT_ARGS, runOrFail } from '../claude/native.js';
 import { replacesLogin } from '../claude/sign-in.js';
 import { loginRules, requestedSignIn, type SignInRequest, usesSubscription } from '../claude/sign-in-request.js';
 import { type LoginPart, showAccount } from '../claude/stored-login.js';
-import { changeOrFail, type Plan, previewChanges } from '../contents/change.js';
+import { changeChecker, changeOrFail, isNeeded, type Plan } from '../contents/change.js';
 import { beginCommand } from '../contents/command.js';
 import { loginPartsOf, replaceSignIn, SIGN_IN, signInValue, type SignInValue } from '../contents/kinds/sign-in.js';
 import { linkGuard } from '../contents/linked.js';
@@ -83,7 +83,8 @@ async function changeSignIn(context: Context, present: Profile, options: LoginOp
   const plan: Plan = (one) =>
     replaceSignIn(one, signInValue(one), one.dir === dir ? { settings, way, ...login } : { settings });
   const command = beginCommand(context, 'login');
-  previewChanges(command, [present, ...borrowers], plan);
+  const check = changeChecker(context, [present, ...borrowers]);
+  for (const one of [present, ...borrowers]) check(requireDirectory(one), plan(one).filter(isNeeded));
   if (request.baseUrl !== undefined && request.token === undefined && usesSubscription(settings, facts.login()))
     await ask(`With no --key-command, the gateway gets the login token of ${name}. Go on?`);
 

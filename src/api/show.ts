@@ -16,6 +16,8 @@ import type { Profile } from '../profile/profile.js';
 import { withScratch } from '../profile/scratch.js';
 import { selectProfile } from '../profile/selection.js';
 import { readSignIn, type SignInFacts } from '../profile/sign-in.js';
+import { type Standing, standingOf } from '../sync/report.js';
+import { syncStatus } from '../sync/run.js';
 import type { Context } from '../system/context.js';
 import { usageFailure } from '../system/failure.js';
 import { stat } from '../system/files.js';
@@ -23,7 +25,7 @@ import { asObject } from '../system/json.js';
 import { commaList, unique } from '../system/text.js';
 import { MINUTE } from '../system/time.js';
 
-export interface Shown extends AllLoaded, AccountSummary {
+export interface Shown extends AllLoaded, AccountSummary, Standing {
   name: string;
   dir: string;
   shares: Record<string, string>;
@@ -114,6 +116,7 @@ export async function showProfile(
     dir,
     ...accountSummary(context, facts),
     shares: shareOwners(context, profile),
+    ...standingOf((await syncStatus(context, [profile]))[0]!),
     settingSources: sources,
     addedBy: variablesOf(context.env, 'addition'),
     ...loaded,

@@ -1,5 +1,7 @@
 import { beginCommand, type CommandOptions } from '../contents/command.js';
+import type { Change, EntryName } from '../contents/entry.js';
 import { type JournalRecord, type Recorded, recordedCommands } from '../contents/journal.js';
+import { isSyncState } from '../contents/kinds/sync.js';
 import { showChange, type ShownChange } from '../contents/shown.js';
 import { inOrder } from '../contents/steps.js';
 import { takeBack, type TakenBack } from '../contents/undo.js';
@@ -30,6 +32,10 @@ export interface UndoOptions extends CommandOptions {
   ask?: (plan: Undone) => Promise<void>;
 }
 
+/** What a sync saw goes back without a word. */
+const isTold = (change: EntryName): boolean => !isSyncState(change);
+const shownOf = (changes: Change[]): ShownChange[] => inOrder(changes.filter(isTold)).map(showChange);
+
 function commandsOf(context: Context, name: string | undefined): Generator<Recorded[]> {
   const { store } = context;
   const named = name === undefined ? undefined : requireDirectory(requireProfile(context, name));
@@ -46,7 +52,7 @@ export function listCommands(context: Context, name?: string): RecordedCommand[]
     const { command, at, state } = (records.find(({ record }) => record.state !== 'undone') ?? records[0]!).record;
     const profiles = records.map(({ profile, record }) => ({
       profile: profile.name,
-      changes: inOrder(record.changes).map((change) => showChange(change)),
+      changes: shownOf(record.changes),
     }));
     return { command, at, state, profiles: profiles.sort((a, b) => (a.profile < b.profile ? -1 : 1)) };
   });
@@ -66,8 +72,13 @@ export async function undo(context: Context, { name, ask, ...options }: UndoOpti
   const { command, at } = records[0].record;
   const planned = records.map(({ profile, record }) => {
     const { changes, left } = planUndo(context, profile, record);
-    return { profile: profile.name, changes: inOrder(changes).map((change) => showChange(change)), left, failed: [] };
+    return { profile: profile.name, changes: shownOf(changes), left, failed: [] };
   });
   await ask?.({ command, at, profiles: planned });
-  return { command, at, profiles: await takeBack(beginCommand(context, `undo ${command}`, options), records) };
+  const profiles = await takeBack(beginCommand(context, `undo ${command}`, options), records);
+  return {
+    command,
+    at,
+    profiles: profiles.map((profile) => ({ ...profile, changes: profile.changes.filter(isTold) })),
+  };
 }

@@ -51,6 +51,10 @@ export function kindOf(entry: string, isDirectory = false): EntryKind | undefine
   return BY_NAME.get(entry) ?? BY_PATTERN.find(([, pattern]) => pattern.test(entry))?.[0];
 }
 
+export function isHistory(entry: string): boolean {
+  return BY_NAME.get(/^(plugins\/)?[^/]*/.exec(entry)![0]) === 'history';
+}
+
 /** Whether Claude would make an entry again in a directory that lacks it. */
 export function isMadeAgain(entry: string): boolean {
   const kind = kindOf(entry);

@@ -8,6 +8,7 @@ export interface ConfigDir {
   variable: string | undefined;
 }
 
+export const INSTRUCTIONS = 'CLAUDE.md';
 export const SETTINGS = 'settings.json';
 export const STATE = '.claude.json';
 export const CREDENTIALS = '.credentials.json';
@@ -24,7 +25,7 @@ export const LINKABLE = [
   'commands',
   'rules',
   'output-styles',
-  'CLAUDE.md',
+  INSTRUCTIONS,
   'keybindings.json',
 ] as const;
 

@@ -28,10 +28,13 @@ type Where = Pick<Context, 'cwd' | 'home' | 'env'>;
 const readObject = (...parts: string[]): JsonObject => peekJson(path.join(...parts));
 const manifestFile = (dir: string): string => path.join(dir, '.claude-plugin', 'plugin.json');
 
+export function catalogueFile({ location }: Marketplace): string {
+  return stat(location)?.isFile() ? location : path.join(location, '.claude-plugin', 'marketplace.json');
+}
+
 /** A marketplace's entries for its plugins. */
-export function catalogue({ location }: Marketplace): JsonObject[] {
-  const file = stat(location)?.isFile() ? location : path.join(location, '.claude-plugin', 'marketplace.json');
-  return asArray(readObject(file).plugins).map(asObject);
+export function catalogue(marketplace: Marketplace): JsonObject[] {
+  return asArray(readObject(catalogueFile(marketplace)).plugins).map(asObject);
 }
 
 function readPlugin(id: string, dir: string, entry: JsonObject, onByDefault: boolean): Plugin {
@@ -118,6 +121,14 @@ export function availablePlugins(dir: string, where?: Where): Plugin[] {
     ...pluginsAt(inside(path.join(dir, 'plugins', 'synced')), 'synced'),
     ...(where ? pluginsFromEnvironment(where) : []),
   ];
+}
+
+/** These plugins, and all that they need. */
+export function withDependencies(dir: string, ids: string[]): string[] {
+  const [available, needed] = [ids.length > 0 ? availablePlugins(dir) : [], new Set(ids)];
+  for (const id of needed)
+    available.find((plugin) => plugin.id === id)?.dependencies.forEach((other) => needed.add(other));
+  return [...needed];
 }
 
 export function isEnabled(plugin: Plugin, settings: JsonObject): boolean {

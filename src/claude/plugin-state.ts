@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { isDirectory, peekJson, stat } from '../system/files.js';
 import { headCommit } from '../system/git.js';
-import { asArray, asObject, asString, canonical, type JsonObject, valueAt, withValueAt } from '../system/json.js';
+import { asArray, asObject, asString, canonical, type JsonObject, pick, valueAt, withValueAt } from '../system/json.js';
 import { fingerprint } from '../system/text.js';
 import { withoutUrlSecrets } from '../system/urls.js';
 import { removeTree } from '../system/write.js';
@@ -22,7 +22,15 @@ import {
 import { RETIRED_MARK } from './sessions.js';
 import { readSettings } from './settings-file.js';
 
-export interface PluginState {
+interface Wanted {
+  commit?: string;
+  /** No other commit will do. */
+  isPinned?: boolean;
+  /** The folder to copy its files from, instead of having Claude fetch them. */
+  copyOf?: string;
+}
+
+export interface PluginState extends Wanted {
   version?: string;
   enabled: boolean;
   options?: JsonObject;
@@ -32,7 +40,7 @@ export interface PluginState {
   installed?: { row: JsonObject; switch?: unknown; secrets?: unknown };
 }
 
-export interface MarketplaceState {
+export interface MarketplaceState extends Wanted {
   /** As `marketplace add` takes it. */
   source: string;
   sparsePaths?: string[];
@@ -80,8 +88,23 @@ export function marketplaceStates(dir: string): [name: string, state: Marketplac
 
 type State = PluginState | MarketplaceState | undefined;
 
-const locationOf = (state: State): string | undefined =>
+export const locationOf = (state: State): string | undefined =>
   asString(state?.installed?.row.installPath ?? state?.installed?.row.installLocation);
+
+export function commitOf(state: State): string | undefined {
+  const { row, revision } = (state as MarketplaceState | undefined)?.installed ?? {};
+  return state?.commit ?? revision ?? asString(row?.gitCommitSha);
+}
+
+/** Commits count against a pin, and between two states of one install. */
+export function sameCommit(a: NonNullable<State>, b: NonNullable<State>): boolean {
+  const counts = a.isPinned ?? b.isPinned ?? (a.installed && b.installed);
+  return !counts || (commitOf(a) ?? commitOf(b)) === (commitOf(b) ?? commitOf(a));
+}
+
+export function isFresher(a: MarketplaceState, b: MarketplaceState): boolean {
+  return commitOf(a) !== commitOf(b) && String(a.installed?.row.lastUpdated) > String(b.installed?.row.lastUpdated);
+}
 
 export function hasFiles(state: State): boolean {
   return stat(locationOf(state) ?? '') !== undefined;
@@ -115,6 +138,14 @@ export function putInstall(dir: string, id: string, { row }: NonNullable<PluginS
   });
 }
 
+export function forgetInstall(dir: string, id: string, state: PluginState): Promise<void> {
+  if (folderOf(state)) removeTree(path.join(dir, folderOf(state)!));
+  return editRegistry(dir, INSTALLED_PLUGINS, (registry) => ({
+    ...registry,
+    plugins: pick(asObject(registry.plugins), (other) => other !== id),
+  }));
+}
+
 export function putPluginSecrets(dir: string, id: string, secrets: unknown): Promise<void> {
   return editSecretStore(dir, (store) => withValueAt(store, secretKeys(id), valueAt(store, secretKeys(id)) ?? secrets));
 }
@@ -138,6 +169,6 @@ export function hasAddress({ installed }: MarketplaceState): boolean {
   return ['github', 'git', 'url'].includes(String(source)) && !inner;
 }
 
-export function sendsHeaders({ installed }: MarketplaceState): boolean {
-  return Boolean(asObject(installed?.row.source).headers);
+export function headersOf({ installed }: MarketplaceState): string[] {
+  return Object.values(asObject(asObject(installed?.row.source).headers)).map(String);
 }

@@ -1,5 +1,15 @@
 // Settings, taken apart into the pieces that can change one by one, and put together again.
-import { asArray, asObject, canonical, dotted, isObject, undotted, valueAt, withValueAt } from '../system/json.js';
+import {
+  asArray,
+  asObject,
+  asString,
+  canonical,
+  dotted,
+  isObject,
+  undotted,
+  valueAt,
+  withValueAt,
+} from '../system/json.js';
 import { groupBy, unique } from '../system/text.js';
 import { needsInstall } from './plugins.js';
 import type { Settings } from './settings.js';
@@ -30,6 +40,11 @@ export function holdsMembers(name: string): boolean {
 }
 
 const isHookEvent = (name: string): boolean => /^hooks\.[^.]+$/.test(name);
+
+/** A hook's event and matcher. Undefined for anything else. */
+export function placeOfHook({ name, isMember, value }: SettingsPart): string | undefined {
+  return isMember && isHookEvent(name) ? `${name} ${asString(asObject(value).matcher) ?? ''}` : undefined;
+}
 
 /** Hooks stand in groups that share a matcher. As a member, each has a group to itself. */
 function membersOf(name: string, list: unknown[]): unknown[] {

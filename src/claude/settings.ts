@@ -12,7 +12,7 @@ import { isStorageVariable } from './variables.js';
 export type Settings = JsonObject;
 
 export const SOURCES = ['user', 'project', 'local'] as const;
-export type Source = (typeof SOURCES)[number];
+export type SettingSource = (typeof SOURCES)[number];
 
 export function settingsEnv(settings: Settings): JsonObject {
   return asObject(settings.env);
@@ -43,7 +43,7 @@ export function memoryEntry(settings: Settings, dir: string, home: string): stri
 }
 
 export interface SettingsLayer {
-  source: Source;
+  source: SettingSource;
   file: string;
 }
 

@@ -19,6 +19,10 @@ const SERVER_KEYS = [
 /** A Console key is kept here rather than in the secret store. */
 const IDENTITY = ['oauthAccount', 'primaryApiKey', 'customApiKeyResponses'];
 
+export function identityIn(state: JsonObject): JsonObject {
+  return pick(state, (key) => IDENTITY.includes(key));
+}
+
 export interface StateCopy {
   /** Keep trust and the other per-project entries. */
   projects: boolean;

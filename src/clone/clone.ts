@@ -1,31 +1,31 @@
 // Fills a new directory so that it behaves like its source, offline and after the source is gone. The source is only read.
 import path from 'node:path';
-import { isMadeAgain, isMemory, isPluginEntry, isSpareSettings, kindOf } from '../claude/entries.js';
+import { isHistory, isMemory, isPluginEntry, isSpareSettings } from '../claude/entries.js';
 import { type ConfigDir, SETTINGS, settingsFile, STATE, stateFile } from '../claude/layout.js';
 import { secretHolders } from '../claude/login.js';
 import { availablePlugins } from '../claude/plugin-contents.js';
-import { mapRegistryPaths, ownEntry, readRegistry, REGISTRIES, userInstalls } from '../claude/plugins.js';
+import { mapRegistryPaths, readRegistry, REGISTRIES, userInstalls } from '../claude/plugins.js';
 import { serversOf } from '../claude/servers.js';
-import { memoryEntry, memorySetting, type Settings, withoutHomeExcludes, withoutStorage } from '../claude/settings.js';
+import { memoryEntry, memorySetting, type Settings } from '../claude/settings.js';
 import { readSettings } from '../claude/settings-file.js';
-import { namesIn, signInOf, withoutSignIn, withStateEnv } from '../claude/sign-in.js';
+import { namesIn, type SignIn, signInOf, withStateEnv } from '../claude/sign-in.js';
 import { readState } from '../claude/state.js';
 import { copyState } from '../claude/state-copy.js';
-import { isRestriction, rewriteServer, rewriteSettings } from '../claude/texts.js';
-import { isDeadVersion, TAKEN_APART, walkConfiguration } from '../contents/configuration.js';
-import { copyItems, rewriteBytes } from '../contents/copy.js';
-import { pinImports } from '../contents/imports.js';
+import { isRestriction, rewriteSettings } from '../claude/texts.js';
+import { carrier } from '../contents/between-profiles.js';
+import { TAKEN_APART, walkConfiguration } from '../contents/configuration.js';
+import { copyItems } from '../contents/copy.js';
 import { settingEntries, settingKind } from '../contents/kinds/setting.js';
-import { cluesTo, mentionFinder, rebaser } from '../contents/references.js';
+import { mentionFinder } from '../contents/references.js';
 import { isSecretFile, isStoredSession, secretsInFile } from '../contents/secrets/files.js';
 import { type ServerSecret, withoutServerSecrets } from '../contents/secrets/servers.js';
 import { secretsInValue } from '../contents/secrets/values.js';
-import { entryPrefixes, isThirdParty, type Item, type Oddity } from '../contents/tree.js';
+import { isThirdParty, type Item, type Oddity } from '../contents/tree.js';
 import { decode, KIB } from '../system/files.js';
-import { formatJson, isEmpty, isObject, type JsonObject, leaves, merge, parseShallow } from '../system/json.js';
-import { isWithin } from '../system/paths.js';
+import { isEmpty, isObject, type JsonObject, leaves, merge, tryParse } from '../system/json.js';
 import { unique } from '../system/text.js';
 import { writeJson } from '../system/write.js';
+import type { Recorder } from './recorder.js';
 
 export interface CloneOptions {
   home: string;
@@ -36,6 +36,10 @@ export interface CloneOptions {
   signIn?: 'settings' | 'identity';
   /** Entries that will be links instead. */
   without?: readonly string[];
+  /** The source is a template's build. */
+  isBuild?: boolean;
+  /** For a clone that is to follow its source. */
+  recorder?: Recorder;
   signal?: AbortSignal;
 }
 
@@ -57,9 +61,7 @@ export interface CloneReport {
 const MOST_JUDGED = 512 * KIB;
 
 class Clone {
-  private readonly rebase;
-  private readonly rebaseAll;
-  private readonly clues;
+  private readonly carry;
   private readonly mentionsSource;
   private readonly secrets: string[] = [];
   private readonly bytesJudged = new Map<string, number>();
@@ -70,12 +72,7 @@ class Clone {
     private readonly dir: string,
     private readonly options: CloneOptions,
   ) {
-    const move = { home: options.home, from: source.dir, to: dir };
-    const isDead = isDeadVersion(source.dir);
-    const isGone = (entry: string): boolean => !isMadeAgain(entry) || (isDead(entry) && !/[*$]/.test(entry));
-    this.rebase = rebaser({ ...move, stays: (entry) => !entry || entryPrefixes(entry).some(isGone) });
-    this.rebaseAll = rebaser(move);
-    this.clues = cluesTo(source.dir);
+    this.carry = carrier(options.home, source, dir, options.isBuild);
     const finders = [source.dir, stateFile(source)].map((place) => mentionFinder(options.home, place));
     this.mentionsSource = (text: string): boolean => finders.some((mentions) => mentions(text));
   }
@@ -87,7 +84,7 @@ class Clone {
     const state = readState(source);
     const signIn = signInOf(withStateEnv(original, state));
     const servers = this.writeState(state);
-    writeJson(settingsFile(dir), options.finishSettings(this.copySettings(SETTINGS, original, signIn)));
+    writeJson(settingsFile(dir), options.finishSettings(this.copySettings(original, signIn)));
 
     const apart = (entry: string): boolean => REGISTRIES.includes(entry) || Boolean(options.without?.includes(entry));
     const items = walkConfiguration(source, {
@@ -98,12 +95,14 @@ class Clone {
       destination: dir,
     });
     const keepsTime = options.history ? isHistory : undefined;
-    const { files, omitted } = await copyItems(items, dir, {
+    const { files, links, omitted } = await copyItems(items, dir, {
       editorFor: (entry, file) => this.editorFor(entry, file),
       keepsTime,
+      onFile: options.recorder?.add,
       signal: options.signal,
     });
     this.writeRegistries();
+    options.recorder?.finish(links);
 
     const withSecretOptions = availablePlugins(dir).flatMap((plugin) => (plugin.hasSecretOptions ? [plugin.id] : []));
     return {
@@ -131,21 +130,24 @@ class Clone {
       this.secrets.push(entry);
   }
 
-  private copySettings(entry: string, original: Settings, signIn = signInOf(original)): Settings {
-    const { home, history } = this.options;
-    const hasOwnMemory = history && memoryEntry(original, this.source.dir, home);
-    const kept = {
-      ...withoutStorage(withoutSignIn(withoutHomeExcludes(original, home), signIn)),
-      ...(hasOwnMemory && memorySetting(original)),
-    };
-    for (const setting of settingEntries(kept))
+  private noteSettings(entry: string, settings: Settings): void {
+    if (this.options.signIn === 'identity') return;
+    for (const setting of settingEntries(settings))
       if (settingKind.secrets!(setting).length > 0) this.secrets.push(`${entry}: ${setting.name}`);
-    for (const [key, value] of leaves(rewriteSettings(kept, this.rebase))) {
+    for (const [key, value] of leaves(settings)) {
       // Rules that deny go on naming the source by design.
       if (!isRestriction(key)) this.noteMentions(`${entry}: ${key}`, JSON.stringify(value).replaceAll('\\"', '"'));
     }
+  }
+
+  private copySettings(original: Settings, signIn: SignIn): Settings {
+    const { home, history, isBuild } = this.options;
+    const hasOwnMemory = history && memoryEntry(original, this.source.dir, home);
+    const memory = rewriteSettings(hasOwnMemory ? memorySetting(original) : {}, this.carry.rebase);
+    const settings = { ...this.carry.settings(original, signIn), ...memory };
+    this.noteSettings(SETTINGS, settings);
     // A shared sign-in stays the source's, key helper and all.
-    return merge(rewriteSettings(kept, this.rebase, this.rebaseAll), this.options.signIn ? signIn : {});
+    return merge(settings, this.options.signIn && !isBuild ? signIn : {});
   }
 
   /** Returns the number of user-scope servers. */
@@ -155,7 +157,7 @@ class Clone {
       projects: Boolean(this.options.history) || this.options.signIn === 'identity',
       identity: this.options.signIn === 'identity',
       mapServer: (server, name) => {
-        const rebased = rewriteServer(server, this.rebase);
+        const rebased = this.carry.server(server);
         if (secretsInValue(withoutServerSecrets(name, server, secrets), []).length > 0)
           this.secrets.push(`server ${name}`);
         this.noteMentions(
@@ -173,11 +175,10 @@ class Clone {
   private writeRegistries(): void {
     const from = this.source.dir;
     const move = (file: string): string => {
-      if (!path.isAbsolute(file)) return file;
-      // A source that was made with `cp -r` still names the directory that it was copied from.
-      const entry = isWithin(from, file) ? path.relative(from, file) : ownEntry(from, file);
-      if (entry === undefined && /[/\\]plugins[/\\]cache[/\\]/.test(file)) this.pointAtSource.push(file);
-      return entry === undefined ? this.rebaseAll(file, 'plain') : path.join(this.dir, entry);
+      const moved = this.carry.registered(file);
+      if (moved === file && path.isAbsolute(file) && /[/\\]plugins[/\\]cache[/\\]/.test(file))
+        this.pointAtSource.push(file);
+      return moved;
     };
     for (const name of REGISTRIES) {
       const registry = readRegistry(from, name);
@@ -190,22 +191,14 @@ class Clone {
       return undefined;
     if (isSecretFile(entry)) this.secrets.push(entry);
     return (original) => {
-      const bytes = pinImports(this.source.dir, { entry, file }, original);
-      const spare = isSpareSettings(entry) ? parseShallow(decode(bytes), path.join(this.source.dir, entry)) : undefined;
-      if (isObject(spare)) return Buffer.from(formatJson(this.copySettings(entry, spare)));
-      this.noteSecrets(entry, bytes);
-      if (!this.clues.some((clue) => bytes.includes(clue))) return bytes;
-      const rebased = rewriteBytes(entry, bytes, this.rebase);
-      this.noteMentions(entry, rebased.toString());
-      return rebased;
+      const bytes = this.carry.file(entry, file, original);
+      const spare = isSpareSettings(entry) ? tryParse(decode(bytes)) : undefined;
+      if (isObject(spare)) this.noteSettings(entry, spare);
+      else this.noteSecrets(entry, bytes);
+      if (!isObject(spare) && this.carry.mayMention(bytes)) this.noteMentions(entry, bytes.toString());
+      return bytes;
     };
   }
-}
-
-function isHistory(entry: string): boolean {
-  return entryPrefixes(entry)
-    .slice(0, 2)
-    .some((prefix) => kindOf(prefix) === 'history');
 }
 
 function leftKinds(omitted: Item[]): string[] {

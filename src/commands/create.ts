@@ -24,7 +24,11 @@ export default class Create extends CcpCommand {
       multipleNonGreedy: true,
       summary: 'Share these with the source instead of copying',
     }),
-    template: Flags.string({ helpValue: 'NAME|DIR', summary: 'Apply this template' }),
+    follow: Flags.boolean({
+      summary: 'Follow the source with ccp sync; usual for default and a shared login',
+      allowNo: true,
+    }),
+    template: Flags.string({ helpValue: 'NAME|DIR|URL', summary: 'Apply this template' }),
     yes: yesFlag,
   };
 
@@ -34,6 +38,7 @@ export default class Create extends CcpCommand {
       from: flags.from,
       history: flags.history,
       share: flags.share,
+      follow: flags.follow,
       template: flags.template,
       consent: async (template) => (await import('../ui/consent.js')).consentTo(template, flags.yes),
       runTasks,

@@ -1,19 +1,15 @@
 import { Flags } from '@oclif/core';
 import { type Difference, diffProfiles } from '../api/diff.js';
-import { valueText } from '../ui/changes.js';
+import { diffLines, valueText } from '../ui/changes.js';
 import { CcpCommand, required } from '../ui/command.js';
 import { table } from '../ui/layout.js';
-import { type Line, type Span, type Style, styled } from '../ui/output.js';
+import { type Line, type Span, styled } from '../ui/output.js';
 
 const side = (value: unknown): Span => (value === null ? styled('dim', '-') : valueText(value));
-const SIGNS: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cyan' };
 
 function linesOf({ name, lines = [], note }: Difference): Line[] {
   if (note) return ['', [styled('bold', name), `: ${note}`]];
-  const shown = lines
-    .map((line) => line.replaceAll('\t', '    '))
-    .map((line) => (SIGNS[line[0]!] ? styled(SIGNS[line[0]!]!, line) : line));
-  return lines.length > 0 ? ['', styled('bold', name), ...shown] : [];
+  return lines.length > 0 ? ['', styled('bold', name), ...diffLines(lines)] : [];
 }
 
 export default class Diff extends CcpCommand {
@@ -26,7 +22,7 @@ export default class Diff extends CcpCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Diff);
-    const result = diffProfiles(this.context, args.a, args.b);
+    const result = await diffProfiles(this.context, args.a, args.b);
     const { a, b, differences } = result;
     const rows = differences.map((item) => [styled('dim', item.kind), item.name, side(item.a), side(item.b)]);
     this.report(

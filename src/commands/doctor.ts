@@ -2,9 +2,11 @@ import { Flags } from '@oclif/core';
 import { doctor } from '../api/doctor.js';
 import type { Finding } from '../doctor/finding.js';
 import { withTilde } from '../system/paths.js';
+import { groupBy, someOf } from '../system/text.js';
 import { CcpCommand, optional } from '../ui/command.js';
 import { table } from '../ui/layout.js';
 import { type Span, styled } from '../ui/output.js';
+import { standingText } from '../ui/show-report.js';
 
 const subject = ({ profile, message }: Finding): string => (profile ? `${profile}: ${message}` : message);
 
@@ -24,13 +26,20 @@ export default class Doctor extends CcpCommand {
     const { args, flags } = await this.parse(Doctor);
     const { context } = this;
     const result = await doctor(context, args.name, flags);
-    const { fixed, findings, backups, adoptable } = result;
+    const { fixed, findings, backups, following, adoptable } = result;
     if (findings.some(({ level }) => level === 'fault')) process.exitCode = 1;
     this.report(result, [
       ...table([
         ...fixed.map((finding) => [styled('green', 'mended'), styled('dim', `(was) ${subject(finding)}`)]),
         ...findings.flatMap(rowsOf),
       ]),
+      ...[...groupBy(following, standingText)].map(
+        ([text, same]) =>
+          `${someOf(
+            same.map(({ profile }) => profile),
+            10,
+          )}: follows ${text}`,
+      ),
       ...backups.map((backup) => `Backup: ${withTilde(backup, context.home)}`),
       ...(findings.length === 0 ? ['All is well.'] : []),
       ...adoptable.map(

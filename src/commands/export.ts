@@ -49,6 +49,7 @@ export default class Export extends CcpCommand {
         ['Now variables', unique(report.variables.map(({ variable, where }) => `${variable} (${where})`)).join(', ')],
         ['Left out', report.leftOut.join(', ')],
         ["Can't travel", report.cannotTravel.join('; ')],
+        ['Not pinned', report.unpinned.join(', ')],
         ['Removed there', someOf(report.removed, 20)],
         ['Also there', someOf(report.others, 20)],
         ['Replaced files', report.backup && withTilde(report.backup, context.home)],

@@ -24,7 +24,11 @@ export default class Gc extends CcpCommand {
   static override examples = ['ccp gc --dry-run', 'ccp gc --older-than 7d --yes', 'ccp gc --unused 90d'];
   static override flags = {
     'dry-run': Flags.boolean({ summary: 'Only show what would go' }),
-    'older-than': Flags.string({ helpValue: 'AGE', default: '30d', summary: 'Delete profiles removed this long ago' }),
+    'older-than': Flags.string({
+      helpValue: 'AGE',
+      default: '30d',
+      summary: 'Delete profiles removed, and template builds last used, this long ago',
+    }),
     unused: Flags.string({ helpValue: 'AGE', summary: 'Move profiles not used for this long to the trash' }),
     yes: yesFlag,
   };

@@ -18,6 +18,7 @@ function row(summary: ProfileSummary): Span[] {
     String(plugins),
     String(servers),
     running > 0 ? styled('green', 'running') : lastUse ? timeAgo(lastUse) : styled('dim', 'never'),
+    summary.sources.join(', '),
   ];
 }
 
@@ -31,7 +32,15 @@ export default class List extends CcpCommand {
     const { flags } = await this.parse(List);
     if (flags.trash) return this.reportTrash();
     const { profiles, problems } = listProfiles(this.context);
-    this.report(profiles, table(profiles.map(row), ['  NAME', 'ACCOUNT', 'PLUGINS', 'MCP', 'LAST USE']));
+    const heading = ['  NAME', 'ACCOUNT', 'PLUGINS', 'MCP', 'LAST USE'];
+    if (profiles.some(({ sources }) => sources.length > 0)) heading.push('FOLLOWS');
+    this.report(
+      profiles,
+      table(
+        profiles.map((profile) => row(profile).slice(0, heading.length)),
+        heading,
+      ),
+    );
     const damaged = profiles.flatMap(({ problem }) => (problem ? [{ code: 'damaged', message: problem }] : []));
     inform([...problems, ...damaged].flatMap((problem) => problemLines(problem)));
   }

@@ -1,11 +1,11 @@
 // The one way in which an existing profile changes: plan, check, record, write.
-import { withProfileLocks } from '../profile/changes.js';
-import { fromRecord, type Profile, profileId, requireDirectory } from '../profile/profile.js';
+import { fromRecord, type Profile, requireDirectory } from '../profile/profile.js';
 import { liveRecords } from '../profile/store.js';
+import type { Context } from '../system/context.js';
 import { failure, type Problem, toProblem } from '../system/failure.js';
 import { interruptible } from '../system/interrupts.js';
 import { asItIsNow, carryOut, type Job } from './carry-out.js';
-import type { Command } from './command.js';
+import { type Command, withLocked } from './command.js';
 import { isSame } from './diff.js';
 import type { Change } from './entry.js';
 import { judgeChanges } from './judge.js';
@@ -13,7 +13,6 @@ import { KINDS } from './kinds/index.js';
 import { followOwner } from './kinds/sign-in.js';
 import { linkGuard } from './linked.js';
 import { showChange, type ShownChange } from './shown.js';
-import { inOrder } from './steps.js';
 
 export interface Outcome {
   profile: string;
@@ -40,18 +39,27 @@ export interface ChangeOptions {
 /** Runs under the profile's lock, so what it reads is still so when it is written. */
 export type Plan = (profile: Profile) => Change[];
 
-const isNeeded = ({ kind, before, after, task }: Change): boolean => Boolean(task) || !isSame(kind, before, after);
+export const isNeeded = ({ kind, before, after, task }: Change): boolean =>
+  Boolean(task) || !isSame(kind, before, after);
+
+/** For a command that names these profiles. It throws if some changes can't be made in one of them. */
+export function changeChecker(context: Context, named: Profile[]): (profile: Profile, changes: Change[]) => void {
+  const guard = linkGuard(context, named);
+  return (profile, changes) => {
+    guard(profile, changes);
+    for (const change of changes) KINDS[change.kind].check?.(context, profile, change);
+  };
+}
 
 function planJobs(command: Command, profiles: Profile[], plan: Plan, { isEachAlone }: ChangeOptions): Job[] {
-  const guard = linkGuard(command.context, profiles);
+  const check = changeChecker(command.context, profiles);
   return profiles.map((given) => {
     const outcome: Outcome = { profile: given.name, changes: [], unchanged: [], failed: [] };
     try {
       const profile = requireDirectory(asItIsNow(command, given));
       const planned = plan(profile);
       const changes = planned.filter(isNeeded);
-      guard(profile, changes);
-      for (const change of changes) KINDS[change.kind].check?.(command.context, profile, change);
+      check(profile, changes);
       const needed = new Set(changes);
       outcome.unchanged = planned.filter((change) => !needed.has(change)).map(showChange);
       return { profile, changes, outcome };
@@ -73,19 +81,6 @@ async function bringBorrowersAlong(command: Command, named: Profile[], jobs: Job
   if (borrowers.length > 0) await changeProfiles(command, borrowers, followOwner, { isEachAlone: true });
 }
 
-/** What `changeProfiles` would do. */
-export function previewChanges(
-  command: Command,
-  profiles: Profile[],
-  plan: Plan,
-  options: ChangeOptions = {},
-): Outcome[] {
-  return planJobs(command, profiles, plan, options).map(({ changes, outcome }) => ({
-    ...outcome,
-    changes: inOrder(changes).map(showChange),
-  }));
-}
-
 export async function changeProfiles(
   command: Command,
   profiles: Profile[],
@@ -94,18 +89,14 @@ export async function changeProfiles(
 ): Promise<Outcome[]> {
   const { context } = command;
   const jobs: Job[] = [];
-  const outcomes = await withProfileLocks(
-    context.store,
-    command.isRecorded ? profiles.map(profileId) : [],
-    async () => {
-      const all = planJobs(command, profiles, plan, options);
-      jobs.push(...all.filter(({ changes }) => changes.length > 0));
-      if (!command.undoes) await judgeChanges(context, jobs, options);
-      if (jobs.length > 0) options.beforeWriting?.();
-      if (jobs.length > 0) await interruptible((signal) => carryOut(command, jobs, signal));
-      return all.map(({ outcome }) => outcome);
-    },
-  );
+  const outcomes = await withLocked(command, profiles, async () => {
+    const all = planJobs(command, profiles, plan, options);
+    jobs.push(...all.filter(({ changes }) => changes.length > 0));
+    if (!command.undoes) await judgeChanges(context, jobs, options);
+    if (jobs.length > 0) options.beforeWriting?.();
+    if (jobs.length > 0) await interruptible((signal) => carryOut(command, jobs, signal));
+    return all.map(({ outcome }) => outcome);
+  });
   await bringBorrowersAlong(command, profiles, jobs);
   return outcomes;
 }

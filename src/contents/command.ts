@@ -1,6 +1,8 @@
 // One run of a command that changes profiles. `undo` takes back all that it did together.
 import { randomBytes } from 'node:crypto';
 import pMap from 'p-map';
+import { withProfileLocks } from '../profile/changes.js';
+import { type Profile, profileId } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
 import type { Contents } from './entry.js';
 import { Recording } from './recording.js';
@@ -30,6 +32,8 @@ export interface Command {
   runTasks: RunTasks;
   /** False for a profile that is still being made, which is whole or absent as it is. */
   isRecorded: boolean;
+  /** A launch runs it unasked, and must not be kept waiting. */
+  isAutomatic?: boolean;
   /** For `undo`: the backup to take each profile's old values from, by its directory. */
   undoes?: Map<string, string>;
   /** How entries were before Claude's own sign-in changed them, by the profile's directory. */
@@ -39,4 +43,10 @@ export interface Command {
 
 export function beginCommand(context: Context, words: string, { runTasks = runQuietly }: CommandOptions = {}): Command {
   return { context, id: randomBytes(4).toString('hex'), words, runTasks, isRecorded: true, recordings: new Map() };
+}
+
+/** Runs `work` while no other command changes these profiles. */
+export function withLocked<T>(command: Command, profiles: Profile[], work: () => T | Promise<T>): Promise<T> {
+  const ids = command.isRecorded ? profiles.map(profileId) : [];
+  return withProfileLocks(command.context.store, ids, work, command.isAutomatic ? 1000 : undefined);
 }

@@ -11,8 +11,14 @@ export function isSame(kind: KindName, a: unknown, b: unknown): boolean {
   return a === undefined || b === undefined ? a === b : KINDS[kind].same(a, b);
 }
 
-function byKey(contents: Contents, view: View): Map<string, Entry> {
-  return new Map(contents.map((entry) => [keyOf(entry.isMember ? view(entry) : entry), entry]));
+/** What an entry, or the one that a change is about, is known by. */
+export function keyUnder(view: View, item: Entry | Change): string {
+  if (!item.isMember) return keyOf(item);
+  return keyOf(view('value' in item ? item : { ...item, value: item.before === undefined ? item.after : item.before }));
+}
+
+export function byKey<One extends Entry>(contents: One[], view: View): Map<string, One> {
+  return new Map(contents.map((entry) => [keyUnder(view, entry), entry]));
 }
 
 function changesByKey(a: Contents, b: Contents, view: View): Map<string, Change> {

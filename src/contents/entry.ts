@@ -1,8 +1,10 @@
 // The words that the manual uses for what a profile holds.
 import { canonical } from '../system/json.js';
 
-/** The first five are contents. A sign-in and a link are not, but change in the same way. */
-export type KindName = 'setting' | 'file' | 'marketplace' | 'plugin' | 'server' | 'sign-in' | 'link';
+export const CONTENT_KINDS = ['setting', 'file', 'marketplace', 'plugin', 'server'] as const;
+
+/** A sign-in, a link and what a profile follows are not contents, but change in the same way. */
+export type KindName = (typeof CONTENT_KINDS)[number] | 'sign-in' | 'link' | 'sync';
 
 export interface EntryName {
   kind: KindName;
@@ -29,6 +31,9 @@ export function keyOf(entry: Entry | Change): string {
   const value = 'value' in entry ? entry.value : entry.before === undefined ? entry.after : entry.before;
   return `${entry.kind} ${entry.name}${entry.isMember ? ` ${canonical(value)}` : ''}`;
 }
+
+/** Claude installs these, and chooses their names, versions and dependencies. */
+export const isInstall = ({ kind }: EntryName): boolean => kind === 'plugin' || kind === 'marketplace';
 
 export function entriesOf<Value>(kind: KindName, values: Iterable<readonly [string, Value]>): Entry<Value>[] {
   return Array.from(values, ([name, value]) => ({ kind, name, value }));

@@ -18,6 +18,7 @@ export interface JournalRecord {
   /** While it is unfinished, `changes` is the plan, and each entry is as it was before or as it is meant to be. */
   state: 'unfinished' | 'done' | 'undone';
   isUndo?: boolean;
+  isAutomatic?: boolean;
   changes: Change[];
   /** While it is unfinished: the plugins and marketplaces that were there, since Claude may add more than was planned. */
   installed?: string[];

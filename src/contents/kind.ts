@@ -25,6 +25,8 @@ export interface Kind<Value> {
   /** At least the entries that are named. */
   read(context: Context, profile: Profile, names: string[]): Entry<Value>[];
   same(a: Value, b: Value): boolean;
+  /** Joins what two sides have changed since `base`, if that can be done. A value that is absent has been removed. */
+  merge?(base: Value, ours?: Value, theirs?: Value): { value?: Value } | undefined;
   /** The value with each path in it passed through `rewrite`. */
   rewrite?(entry: Entry<Value>, rewrite: Rewrite): Value;
   /** The value as it may be printed. */

@@ -7,6 +7,7 @@ import { withoutSignIn } from '../claude/sign-in.js';
 import type { Rewrite } from '../claude/texts.js';
 import { withoutOwnSettings } from '../profile/own-settings.js';
 import { type Profile, requireDirectory } from '../profile/profile.js';
+import { signInAt } from '../profile/sign-in.js';
 import type { Context } from '../system/context.js';
 import { dotted, sameJson, undotted } from '../system/json.js';
 import { unique } from '../system/text.js';
@@ -32,12 +33,14 @@ export function belongsToInstall(contents: Contents): (setting: Entry) => boolea
   return ({ name }) => names.has(dotted(undotted(name).slice(0, 2)));
 }
 
+export function readInstalled(context: Context, profile: Profile): Contents {
+  return [KINDS.marketplace, KINDS.plugin].flatMap((kind) => kind.read(context, profile, []));
+}
+
 /** All but the files. The sign-in, and what ccp itself keeps in the settings, are not contents. */
 export function readSetUp(context: Context, profile: Profile): Contents {
   const settings = withoutOwnSettings(readSettings(requireDirectory(profile).dir), context.home);
-  const installs = (['marketplace', 'plugin', 'server'] as const).flatMap((kind) =>
-    KINDS[kind].read(context, profile, []),
-  );
+  const installs = [...readInstalled(context, profile), ...KINDS.server.read(context, profile, [])];
   const isTaken = belongsToInstall(installs);
   return [
     ...settingEntries(withoutSignIn(settings, signInPart(profile, settings))).filter((entry) => !isTaken(entry)),
@@ -66,7 +69,7 @@ export function readFiles(
   return files;
 }
 
-export function secretFiles({ home }: Context, profile: Profile): Contents {
+function secretFiles({ home }: Context, profile: Profile): Contents {
   const items = [
     ...walkConfiguration(profile, { home, apart: (entry) => isPluginEntry(entry) || isThirdParty(entry) }),
   ];
@@ -102,4 +105,12 @@ export function settingsChanges(profile: Profile, edit: (settings: Settings) => 
 export function knownSecrets(contents: Contents): string[] {
   const secrets = contents.flatMap((entry) => KINDS[entry.kind].secrets?.(entry) ?? []);
   return unique(secrets.filter((secret) => secret.length >= 8 && !/\s/.test(secret) && !isPlaceholder(secret)));
+}
+
+export function secretsOfProfile(context: Context, profile: Profile): string[] {
+  return knownSecrets([
+    ...readSetUp(context, profile),
+    ...settingEntries(signInAt(profile)),
+    ...secretFiles(context, profile),
+  ]);
 }

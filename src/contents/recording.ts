@@ -8,17 +8,14 @@ import { isEmpty } from '../system/json.js';
 import { groupBy } from '../system/text.js';
 import type { Command } from './command.js';
 import { diff } from './diff.js';
-import { type Change, type Contents, type Entry, type EntryName, keyOf } from './entry.js';
+import { type Change, type Contents, type Entry, isInstall, keyOf } from './entry.js';
 import { type JournalRecord, saveRecord } from './journal.js';
 import type { Writing } from './kind.js';
 import { KINDS } from './kinds/index.js';
 import type { SignInValue } from './kinds/sign-in.js';
 
-/** Claude chooses names, versions and dependencies for these, so all of them are watched. */
-export const isOpenEnded = ({ kind }: EntryName): boolean => kind === 'plugin' || kind === 'marketplace';
-
 /** The entries that some changes are about, as they are now. */
-export function readAffected(context: Context, profile: Profile, changes: Change[], all = isOpenEnded): Contents {
+export function readAffected(context: Context, profile: Profile, changes: Change[], all = isInstall): Contents {
   const keys = new Set(changes.map(keyOf));
   return [...groupBy(changes, ({ kind }) => kind)].flatMap(([kind, group]) =>
     KINDS[kind]
@@ -52,7 +49,7 @@ export class Recording {
   /** Where the backups are, if something was replaced. */
   get location(): string | undefined {
     const replaces = ({ kind, before }: Change): boolean => {
-      if (kind !== 'sign-in') return before !== undefined;
+      if (kind !== 'sign-in') return kind !== 'sync' && before !== undefined;
       const { settings, stateEnv } = before as SignInValue;
       return !isEmpty({ ...settings, ...stateEnv }) || partsKeptIn(this.backup.folder).length > 0;
     };
@@ -65,7 +62,7 @@ export class Recording {
       new Set(this.planned.map(({ kind }) => kind)),
     ];
     const isNew = (entry: Entry | Change): boolean =>
-      !seen.has(keyOf(entry)) && !(isOpenEnded(entry) && kinds.has(entry.kind));
+      !seen.has(keyOf(entry)) && !(isInstall(entry) && kinds.has(entry.kind));
     this.before = [
       ...this.before,
       ...frozen(readAffected(this.command.context, writing.profile, changes).filter(isNew)),
@@ -74,7 +71,7 @@ export class Recording {
     if (!this.command.isRecorded) return;
     for (const change of changes) KINDS[change.kind].keep?.(writing, change);
     const done = new Set(this.changes.map(keyOf));
-    const installed = changes.some(isOpenEnded) ? this.before.filter(isOpenEnded).map(keyOf) : undefined;
+    const installed = changes.some(isInstall) ? this.before.filter(isInstall).map(keyOf) : undefined;
     this.save('unfinished', [...this.changes, ...changes.filter((change) => !done.has(keyOf(change)))], installed);
   }
 
@@ -87,13 +84,14 @@ export class Recording {
   }
 
   private save(state: JournalRecord['state'], changes: Change[], installed?: string[]): void {
-    const { words, undoes } = this.command;
+    const { words, undoes, isAutomatic } = this.command;
     saveRecord(this.backup.folder, {
       format: FORMAT,
       command: words,
       at: this.at,
       state,
       isUndo: undoes && true,
+      isAutomatic,
       changes,
       installed,
     });

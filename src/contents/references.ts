@@ -76,7 +76,7 @@ export function referenceReplacer(
   replace: (found: Mention, syntax: Syntax) => string,
 ): Rewrite {
   const patterns = { plain: patternFor(home, dirs), quoted: patternFor(home, dirs, ANY_QUOTE) };
-  return (text, syntax) => {
+  const rewriteLine: Rewrite = (text, syntax) => {
     const style = syntax === 'shell' || syntax === 'prose' ? 'quoted' : 'plain';
     return text.replace(patterns[style], (match: string, homeText: string | undefined, offset: number) => {
       const entry = ENTRY[style].exec(text.slice(offset + match.length, offset + match.length + 1000))?.[1];
@@ -87,6 +87,16 @@ export function referenceReplacer(
         : replaced;
     });
   };
+  const clues = dirs.flatMap(cluesTo);
+  const hasClue = (line: string): boolean => clues.some((clue) => line.includes(clue));
+  // The patterns are slow, and most lines have nothing for them.
+  return (text, syntax) =>
+    hasClue(text)
+      ? text
+          .split('\n')
+          .map((line) => (hasClue(line) ? rewriteLine(line, syntax) : line))
+          .join('\n')
+      : text;
 }
 
 export interface Move {

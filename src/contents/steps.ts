@@ -17,6 +17,8 @@ function rankOf({ kind, after }: Change): number {
   const order = Object.keys(KINDS).indexOf(kind);
   // A link ends before anything is written in its place, and begins once nothing more is.
   if (kind === 'link') return (after as LinkValue | undefined)?.target ? Infinity : -Infinity;
+  // What a sync saw is noted once it is known what has failed.
+  if (kind === 'sync') return order;
   return after === undefined && kind !== 'setting' ? -order : order;
 }
 

@@ -35,6 +35,13 @@ export function entryPrefixes(entry: string): string[] {
   return entry.split('/').map((_, index, parts) => parts.slice(0, index + 1).join('/'));
 }
 
+/** Whether an entry is one of these, or lies in one. */
+export function liesIn(entries: Set<string>, entry: string): boolean {
+  for (let end = entry.indexOf('/'); end >= 0; end = entry.indexOf('/', end + 1))
+    if (entries.has(entry.slice(0, end))) return true;
+  return entries.has(entry);
+}
+
 export function* walkTree(
   root: string,
   { leave, hidden = new Map(), keepLinks, only, destination }: Walk = {},

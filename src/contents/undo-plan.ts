@@ -4,11 +4,12 @@ import type { Profile } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
 import { toProblem } from '../system/failure.js';
 import { isSame, mergeContents } from './diff.js';
-import { type Change, type EntryName, keyOf, sideOf } from './entry.js';
+import { type Change, type EntryName, isInstall, keyOf, sideOf } from './entry.js';
 import type { JournalRecord } from './journal.js';
 import { KINDS } from './kinds/index.js';
 import { sameButForModels, SIGN_IN, signInToReturnTo, type SignInValue, signInValue } from './kinds/sign-in.js';
-import { isOpenEnded, readAffected } from './recording.js';
+import { followingChanges, isSyncState } from './kinds/sync.js';
+import { readAffected } from './recording.js';
 import { showChange, type ShownChange } from './shown.js';
 
 export interface Left extends ShownChange {
@@ -54,16 +55,22 @@ function planSignIn({ name }: Profile, recorded: Change<SignInValue>, now: SignI
   };
 }
 
-export function planUndo(context: Context, profile: Profile, { changes, state, installed }: JournalRecord): UndoPlan {
+export function planUndo(
+  context: Context,
+  profile: Profile,
+  { changes, state, installed, isAutomatic }: JournalRecord,
+): UndoPlan {
   const known = new Set(installed);
-  const isStray = (entry: EntryName): boolean => Boolean(installed) && isOpenEnded(entry) && !known.has(keyOf(entry));
+  const isStray = (entry: EntryName): boolean => Boolean(installed) && isInstall(entry) && !known.has(keyOf(entry));
   const [rest, signIn] = [
     changes.filter(({ kind }) => kind !== 'sign-in'),
     changes.find(({ kind }) => kind === 'sign-in'),
   ];
   const now = readAffected(context, profile, rest, isStray);
   const wasLeft = sideOf(rest, 'after');
-  const base = state === 'done' ? wasLeft : [...wasLeft.filter(isAtomic), ...now.filter((entry) => !isAtomic(entry))];
+  // A sync with nothing to do notes what it saw, too, and that is no change of the user's.
+  const isOwn = (entry: EntryName): boolean => isSyncState(entry) || (state !== 'done' && !isAtomic(entry));
+  const base = [...wasLeft.filter((entry) => !isOwn(entry)), ...now.filter(isOwn)];
   const merged = mergeContents(base, now, sideOf(rest, 'before'));
 
   const present = signIn && signInValue(profile);
@@ -75,7 +82,9 @@ export function planUndo(context: Context, profile: Profile, { changes, state, i
   const copies = merged.conflicts.flatMap(({ kind, name }) => (kind === 'link' ? [name] : []));
   const isInCopy = ({ kind, name }: Change): boolean =>
     copies.includes(kind === 'setting' ? SETTINGS : name.split('/')[0]!);
-  const wanted = [...plan.changes.splice(0), ...merged.changes];
+  // Otherwise the next launch would do it all again.
+  const stop = isAutomatic ? followingChanges(context, profile, { auto: false }) : [];
+  const wanted = [...plan.changes.splice(0), ...merged.changes, ...stop];
   for (const change of wanted) {
     const why = isInCopy(change) ? 'it is in a copy that stays.' : obstacleTo(context, profile, change);
     if (why) plan.left.push(leave(change, why));

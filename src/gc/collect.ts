@@ -2,6 +2,7 @@
 import { runningPids } from '../claude/sessions.js';
 import { deleteForGood } from '../lifecycle/delete.js';
 import { remove } from '../lifecycle/trash.js';
+import { dropKept } from '../profile/kept.js';
 import { type Profile, requireRecordAt } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
 import { type Problem, toProblem } from '../system/failure.js';
@@ -32,7 +33,7 @@ export async function collect(
     try {
       if (item.action === 'clean') {
         const files = item.within ? stillLeftOver(item.within, item.files) : item.files;
-        files.forEach(removeTree);
+        for (const file of files) await (item.isKept ? dropKept(context.store, file) : removeTree(file));
         if (files.length > 0) done.push(item);
       } else if (item.action === 'trash') {
         const trashed = await remove(context, () =>

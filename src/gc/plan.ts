@@ -2,6 +2,7 @@
 import { lastTranscriptWrite, lastUse, runningPids, unseenSession } from '../claude/sessions.js';
 import { isAttended, reasonsToKeep } from '../lifecycle/delete.js';
 import { activeRecords, borrowersOf } from '../profile/borrowers.js';
+import { KEPT_AREAS, unusedKept } from '../profile/kept.js';
 import { allProfiles, type Profile } from '../profile/profile.js';
 import type { ProfileRecord, TrashedRecord } from '../profile/record.js';
 import { readConfig, storePath, trashedRecords } from '../profile/store.js';
@@ -23,7 +24,7 @@ export interface GcOptions {
 export type Garbage = { profile: string; what: string; bytes: number } & (
   | { action: 'delete'; record: TrashedRecord }
   | { action: 'trash'; record: ProfileRecord }
-  | { action: 'clean'; files: string[]; within?: Profile }
+  | { action: 'clean'; files: string[]; within?: Profile; isKept?: boolean }
 );
 
 export interface GcPlan {
@@ -137,6 +138,19 @@ export function planGc(context: Context, { olderThan, unused }: GcOptions): GcPl
   const inStore = { 'temporary files': storeLeftovers(store), 'plugins kept for undo': oldPluginBackups(store) };
   for (const [what, files] of Object.entries(inStore))
     if (files.length > 0) plan.garbage.push({ action: 'clean', profile: '(ccp)', what, bytes: sizeOf(files), files });
+
+  for (const area of KEPT_AREAS) {
+    const files = unusedKept(store, area, olderThan);
+    if (files.length > 0)
+      plan.garbage.push({
+        action: 'clean',
+        profile: '(ccp)',
+        what: `template ${area}`,
+        bytes: sizeOf(files),
+        files,
+        isKept: true,
+      });
+  }
 
   const claimed = new Set([...profiles, ...trash.records].map(({ dir }) => realPath(dir)));
   for (const dir of dirs.map((name) => storePath(store, 'dirs', name))) {

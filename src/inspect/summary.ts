@@ -9,6 +9,8 @@ export interface ProfileSummary {
   organization: string | null;
   /** For each shared part, its owner. */
   shares: Record<string, string>;
+  /** What it follows, in order. */
+  sources: string[];
   plugins: number;
   servers: number;
   lastUse: string | null;

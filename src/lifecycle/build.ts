@@ -22,7 +22,8 @@ type Fill<T> = (profile: ManagedProfile, signal: AbortSignal) => Promise<T>;
 /** The record goes last, so that `gc` can finish the job. */
 export function discard(store: string, record: ProfileRecord): void {
   if (!record.adopted) removeTree(storePath(store, 'dirs', record.id));
-  for (const area of ['backups', 'jobs'] as const) removeTree(storePath(store, area, record.id));
+  for (const area of ['backups', 'sources', 'jobs'] as const) removeTree(storePath(store, area, record.id));
+  removeTree(storePath(store, 'cache', 'in-step', record.id));
   removeTree(trashFile(store, record.id));
 }
 

@@ -21,7 +21,11 @@ export class Backup {
 
   /** Keeps the first state of a file or folder, however often it is asked. */
   copy(dir: string, entry: string): void {
-    const [file, copy] = [path.join(dir, entry), path.join(this.folder, entry)];
+    this.copyAs(path.join(dir, entry), entry);
+  }
+
+  copyAs(file: string, entry: string): void {
+    const copy = path.join(this.folder, entry);
     if (!linkStat(copy) && stat(file)) replaceTree(copy, (staged) => copyTree(realPath(file), staged));
   }
 

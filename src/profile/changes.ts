@@ -20,11 +20,17 @@ export function withStoreLock<T>(store: string, work: () => T): Promise<T> {
 }
 
 /** Held for as long as a profile's contents are being changed or deleted. */
-export function withProfileLocks<T>(store: string, ids: string[], work: () => T | Promise<T>): Promise<T> {
+export function withProfileLocks<T>(
+  store: string,
+  ids: string[],
+  work: () => T | Promise<T>,
+  patience?: number,
+): Promise<T> {
   return withLocks(
     storePath(store, 'scratch'),
     ids.map((id) => `lock-${id}`),
     work,
+    patience,
   );
 }
 

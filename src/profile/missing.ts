@@ -1,5 +1,9 @@
+import path from 'node:path';
 import { type Failure, failure } from '../system/failure.js';
+import { stat } from '../system/files.js';
 import { didYouMean } from '../system/suggest.js';
+import { shellWord } from '../system/text.js';
+import { MANIFEST, TEAM_FOLDER } from './built-in-templates.js';
 import { DEFAULT, isName, sameName } from './name.js';
 import { liveNames, liveRecords, type Reference, removedRecords } from './store.js';
 
@@ -34,6 +38,13 @@ export function missingProfile(store: string, { name, dir }: Reference, namedBy?
     return say('renamed_profile', `the profile ${name} was renamed to ${renamed.name}.`, hint);
   }
   const guess = didYouMean(name, [...liveNames(store), DEFAULT]);
-  const hint = `See the profiles with: ccp list${isName(name) && !guess ? `\nOr make it with: ccp create ${name}` : ''}`;
+  const template = namedBy?.endsWith('.ccprofile') && path.join(path.dirname(namedBy), TEAM_FOLDER);
+  const offer =
+    template &&
+    isName(name) &&
+    stat(path.join(template, MANIFEST)) &&
+    `This project has a template for it. To see it, and be asked: ccp apply ${name} ${shellWord(template)} --create`;
+  const hint =
+    offer || `See the profiles with: ccp list${isName(name) && !guess ? `\nOr make it with: ccp create ${name}` : ''}`;
   return say('unknown_profile', `there is no profile ${namedBy ? 'of that name' : `named "${name}"`}.${guess}`, hint);
 }

@@ -8,7 +8,7 @@ import { isName, nameKey } from './name.js';
 import type { ProfileRecord, TrashedRecord } from './record.js';
 import validateRecord from './record.schema.json?validator';
 
-type Area = 'profiles' | 'trash' | 'dirs' | 'shims' | 'backups' | 'jobs' | 'cache' | 'scratch';
+type Area = 'profiles' | 'trash' | 'dirs' | 'shims' | 'backups' | 'sources' | 'jobs' | 'cache' | 'scratch';
 
 export function storePath(store: string, area: Area, ...parts: string[]): string {
   return path.join(store, area, ...parts);

@@ -3,7 +3,9 @@ import { catalogue } from '../claude/plugin-contents.js';
 import { readMarketplaces, userInstalls } from '../claude/plugins.js';
 import { userServers } from '../claude/servers.js';
 import { allKeys } from '../claude/settings-keys.js';
+import { CONTENT_KINDS } from '../contents/entry.js';
 import { builtInTemplates } from '../profile/built-in-templates.js';
+import { sourceNames } from '../profile/following.js';
 import { ALL, DEFAULT } from '../profile/name.js';
 import { findProfile, type Profile } from '../profile/profile.js';
 import { PARTS } from '../profile/record.js';
@@ -41,6 +43,8 @@ const VALUES: Record<string, Values> = {
   share: parts,
   shell: () => Object.keys(SHELLS),
   template: builtInTemplates,
+  only: () => CONTENT_KINDS.map((kind) => `${kind}s`),
+  forget: (context, profile) => sourceNames(context, profile()),
   'restore name': ({ store }) => removedRecords(store).map(({ name }) => name),
   'remove-marketplace name': (_context, profile) => readMarketplaces(profile().dir).map(({ name }) => name),
   'install-plugin id': (_context, profile) =>

@@ -123,3 +123,14 @@ export function undotted(name: string): string[] {
     key.startsWith('"') ? String(tryParse(key)) : key,
   );
 }
+
+/** Three-way, key by key. Undefined if both sides have changed one value, differently. */
+export function mergeEdits(base: unknown, ours: unknown, theirs: unknown): { value: unknown } | undefined {
+  if (sameJson(base, ours)) return { value: theirs };
+  if (sameJson(base, theirs) || sameJson(ours, theirs)) return { value: ours };
+  if (![base, ours, theirs].every((side) => side === undefined || isObject(side))) return undefined;
+  const merged = mapValues({ ...asObject(ours), ...asObject(theirs) }, (_value, key) =>
+    mergeEdits(valueAt(base, [key]), valueAt(ours, [key]), valueAt(theirs, [key])),
+  );
+  return Object.values(merged).every(Boolean) ? { value: sorted(mapValues(merged, (one) => one!.value)) } : undefined;
+}

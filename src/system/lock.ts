@@ -36,7 +36,7 @@ function tryToTake(lock: string, claim: string): boolean {
   return false;
 }
 
-async function take(lock: string, owner: string): Promise<void> {
+async function take(lock: string, owner: string, patience: number): Promise<void> {
   const claim = path.join(path.dirname(lock), owner);
   const began = Date.now();
   makePrivateDir(claim);
@@ -44,9 +44,10 @@ async function take(lock: string, owner: string): Promise<void> {
     for (;;) {
       fs.writeFileSync(path.join(claim, owner), '');
       if (tryToTake(lock, claim)) return;
-      if (ageOf(began) > PATIENCE)
-        throw failure('busy', `Another ccp has held ${lock} for two minutes.`, 'Wait for it or end it, and try again.');
-      await sleep(2 + Math.random() * 20);
+      if (ageOf(began) > patience + 50)
+        throw failure('busy', `Another ccp still holds ${lock}.`, 'Wait for it or end it, and try again.');
+      // Many that wait for long work must leave it the cores.
+      await sleep(2 + Math.random() * 20 + Math.min(200, ageOf(began) / 10));
     }
   } finally {
     removeTree(claim);
@@ -54,7 +55,12 @@ async function take(lock: string, owner: string): Promise<void> {
 }
 
 /** Runs `work` while no other process holds any of the named locks in `dir`. */
-export async function withLocks<T>(dir: string, names: string[], work: () => T | Promise<T>): Promise<T> {
+export async function withLocks<T>(
+  dir: string,
+  names: string[],
+  work: () => T | Promise<T>,
+  patience = PATIENCE,
+): Promise<T> {
   const owner = ownedName();
   const held: string[] = [];
   // A process in another container can tell only by its age that a lock is still held.
@@ -64,7 +70,7 @@ export async function withLocks<T>(dir: string, names: string[], work: () => T |
   try {
     // Always in one order, so that no two processes wait for each other.
     for (const lock of names.toSorted().map((name) => path.join(dir, name))) {
-      await take(lock, owner);
+      await take(lock, owner, patience);
       held.push(lock);
     }
     return await work();

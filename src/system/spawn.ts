@@ -19,13 +19,19 @@ interface ProcessHandle {
 }
 
 /**
- * Loading node:child_process, with the network modules that it needs for pipes, is a fifth of what ccp adds to a launch
- * on Node 20. That Node no longer changes, so this uses the binding beneath it. Undefined on any other, and if it fails.
+ * Loading node:child_process or node:tty, with the network modules that they need, is a fifth of what ccp adds to a launch
+ * on Node 20. That Node no longer changes, so ccp uses the bindings beneath them. Undefined on any other.
  */
-export function spawnOnNode20(file: string, args: string[], env: Env): Child | undefined {
+export function bindingOnNode20<Binding>(name: string): Binding | undefined {
   if (!process.version.startsWith('v20.') || process.platform === 'win32') return undefined;
-  const { binding } = process as unknown as { binding: (name: string) => { Process: new () => ProcessHandle } };
-  const handle = new (binding('process_wrap').Process)();
+  return (process as unknown as { binding: (name: string) => Binding }).binding(name);
+}
+
+/** Undefined on any other Node, and if it fails. */
+export function spawnOnNode20(file: string, args: string[], env: Env): Child | undefined {
+  const binding = bindingOnNode20<{ Process: new () => ProcessHandle }>('process_wrap');
+  if (!binding) return undefined;
+  const handle = new binding.Process();
   const ended = new Promise<Ending>((resolve) => {
     handle.onexit = (code, signal) =>
       resolve(signal ? { code: null, signal: signal as NodeJS.Signals } : { code, signal: null });

@@ -1,19 +1,16 @@
 // Brings a profile in line with a template. The plan comes from what is there now, so running it again finishes the job.
 import path from 'node:path';
-import { AUTHORED, SETTINGS, settingsFile } from '../claude/layout.js';
+import { AUTHORED, SETTINGS } from '../claude/layout.js';
 import type { MarketplaceState, PluginState } from '../claude/plugin-state.js';
 import { userInstalls } from '../claude/plugins.js';
 import { variablesIn } from '../claude/servers.js';
 import { settingsEnv } from '../claude/settings.js';
 import { readSettings } from '../claude/settings-file.js';
-import { changeProfiles } from '../contents/change.js';
-import { beginCommand, type CommandOptions } from '../contents/command.js';
 import { diff, isSame } from '../contents/diff.js';
-import { type Change, keyOf } from '../contents/entry.js';
+import { type Change, type EntryName, keyOf } from '../contents/entry.js';
 import { fileKind, refuseLeaving } from '../contents/kinds/file.js';
 import { withChanges } from '../contents/kinds/setting.js';
 import { settingsChanges } from '../contents/read.js';
-import { describeChange, type ShownChange } from '../contents/shown.js';
 import { inOrder } from '../contents/steps.js';
 import { entryPrefixes } from '../contents/tree.js';
 import type { Profile } from '../profile/profile.js';
@@ -38,8 +35,14 @@ function keepingOwn(change: Change, prune: boolean): Change {
   return { ...change, after: { ...after, version: undefined, options } };
 }
 
+/** The part that an entry lies in, if the profile shares it from another. */
+export function sharedPartOf({ record }: Profile, { kind, name }: EntryName): string | undefined {
+  const part = kind === 'file' && record?.shares && name.split('/', 1)[0]!;
+  return part && part !== 'login' && Object.hasOwn(record.shares!, part) ? part : undefined;
+}
+
 /** The files that stand where a new one needs a folder, or in a folder where it needs to be. */
-function filesInTheWay(context: Context, profile: Profile, added: string[]): Change[] {
+export function filesInTheWay(context: Context, profile: Profile, added: string[]): Change[] {
   const below = (entry: string): string[] => {
     const stats = linkStat(path.join(profile.dir, entry));
     if (stats?.isDirectory())
@@ -47,7 +50,7 @@ function filesInTheWay(context: Context, profile: Profile, added: string[]): Cha
     if (!stats || stats.isFile()) return [entry];
     throw failure(
       'in_the_way',
-      `The template has a file in place of ${path.join(profile.dir, entry)}, or of its folder.`,
+      `The source has a file in place of ${path.join(profile.dir, entry)}, or of its folder.`,
       'Move that away, and try again.',
     );
   };
@@ -67,7 +70,7 @@ export function planApply(context: Context, profile: Profile, template: Template
   const isPruned = ({ kind, name }: Change): boolean =>
     prune && (kind !== 'file' || realPath(path.join(root, name)) === path.join(root, name));
   const changes = all
-    .filter((change) => change.after !== undefined || isPruned(change))
+    .filter((change) => (change.after !== undefined || isPruned(change)) && !sharedPartOf(profile, change))
     .map((change) => keepingOwn(change, prune));
 
   const added = changes.flatMap(({ kind, name, before }) => (kind === 'file' && !before ? [name] : []));
@@ -92,33 +95,12 @@ export function planApply(context: Context, profile: Profile, template: Template
 }
 
 /** Variables that are not set, and plugins at another version. */
-export function remarks({ env }: Context, { dir }: Profile, { manifest }: Template): string[] {
+export function remarks({ env }: Context, { dir }: Profile, { manifest, lock }: Template): string[] {
   const given = { ...env, ...settingsEnv(readSettings(dir)) };
   const unset = unique([...manifest.variables, ...variablesIn(manifest.servers)]).filter((name) => !given[name]);
   const otherVersions = userInstalls(dir).flatMap(({ id, version }) => {
-    const expected = manifest.plugins[id]?.version;
+    const expected = lock?.plugins[id]?.commit ? undefined : manifest.plugins[id]?.version;
     return expected && expected !== version ? [`${id} is at ${version}, and the template has ${expected}.`] : [];
   });
   return [...(unset.length > 0 ? [`Set before a launch: ${unset.join(', ')}`] : []), ...otherVersions];
-}
-
-export interface Applied {
-  done: ShownChange[];
-  notes: string[];
-}
-
-/** For a new profile, which is either whole or not made. */
-export async function applyWhole(
-  context: Context,
-  profile: Profile,
-  template: Template,
-  options: CommandOptions = {},
-): Promise<Applied> {
-  const command = { ...beginCommand(context, 'create', options), isRecorded: false };
-  const [outcome] = await changeProfiles(command, [profile], () => planApply(context, profile, template), {
-    source: settingsFile(template.dir),
-  });
-  const [first] = outcome!.failed;
-  if (first) throw failure(first.code, `Could not ${describeChange(first)}: ${first.message}`, 'No profile was made.');
-  return { done: outcome!.changes, notes: remarks(context, profile, template) };
 }

@@ -1,25 +1,24 @@
 // A template, read as contents, and how a profile differs from it. `diff` and `apply` both go by this.
 import path from 'node:path';
-import { availablePlugins } from '../claude/plugin-contents.js';
+import { withDependencies } from '../claude/plugin-contents.js';
 import { type MarketplaceState, optionKeys, type PluginState } from '../claude/plugin-state.js';
 import { projectInstalls, splitId } from '../claude/plugins.js';
 import type { Server } from '../claude/servers.js';
 import type { Settings } from '../claude/settings.js';
-import { readSettings } from '../claude/settings-file.js';
 import { canTravel, variableAt } from '../claude/settings-parts.js';
-import { besideSignIn, keeping, namesIn, type SignIn } from '../claude/sign-in.js';
+import type { SignIn } from '../claude/sign-in.js';
 import { diff } from '../contents/diff.js';
 import { type Change, type Contents, entriesOf, type Entry, ofKind } from '../contents/entry.js';
 import { fileKind, fileValue, type FileValue } from '../contents/kinds/file.js';
-import { settingEntries, signInPart } from '../contents/kinds/setting.js';
+import { settingEntries, splitOffSignIn } from '../contents/kinds/setting.js';
 import { belongsToInstall, portableView, readFiles, readSetUp } from '../contents/read.js';
 import { withoutServerSecrets } from '../contents/secrets/servers.js';
 import { intoProfile, type Translator } from '../contents/translate.js';
 import { isThirdParty } from '../contents/tree.js';
 import type { Profile } from '../profile/profile.js';
-import { signInAt } from '../profile/sign-in.js';
 import type { Context } from '../system/context.js';
-import { type JsonObject, mapValues, merge, undotted, valueAt } from '../system/json.js';
+import { type JsonObject, mapValues, pick, undotted, valueAt } from '../system/json.js';
+import type { LockedPlugin } from './lock.js';
 import type { Manifest } from './manifest.js';
 import type { Template } from './template.js';
 import { covers, isNeverExported, isPrivateName, isStoredSessionFile } from './travel.js';
@@ -27,19 +26,43 @@ import { covers, isNeverExported, isPrivateName, isStoredSessionFile } from './t
 export function templateFiles({ files }: Template, translate?: Translator): Contents {
   return files.map(({ name, value }) => {
     const bytes = (borrow?: boolean): Buffer => translate!.file(name, value.bytes!(borrow));
-    return { kind: 'file', name, value: translate && !isThirdParty(name) ? fileValue(value.mode, bytes) : value };
+    const translated = (): FileValue => Object.assign(fileValue(value.mode, bytes), { stamp: value.stamp });
+    return { kind: 'file', name, value: translate && !isThirdParty(name) ? translated() : value };
   });
 }
 
 /** All but the files. `settings` are the template's, without a sign-in, and `dir` is where its files are to be. */
-export function templateSetUp(manifest: Manifest, settings: Settings, dir: string, translate?: Translator): Contents {
-  const marketplaces = mapValues(manifest.marketplaces, (listed): MarketplaceState => {
+export function templateSetUp(
+  { manifest, lock }: Pick<Template, 'manifest' | 'lock'>,
+  settings: Settings,
+  dir: string,
+  translate?: Translator,
+): Contents {
+  const pin = ({ commit, version }: LockedPlugin = {}): Partial<PluginState> =>
+    commit ? { commit, isPinned: true, ...(version && { version }) } : {};
+  const marketplaces = mapValues(manifest.marketplaces, (listed, name): MarketplaceState => {
     const { source, ...options } = typeof listed === 'string' ? { source: listed } : listed;
-    return { source: source.startsWith('./') ? path.join(dir, source) : source, ...options };
+    return {
+      source: source.startsWith('./') ? path.join(dir, source) : source,
+      ...options,
+      ...pin(lock?.marketplaces[name]),
+    };
   });
-  const plugins = mapValues(manifest.plugins, ({ version, enabled = true }, id): PluginState => {
-    return { version, enabled, options: valueAt(settings, optionKeys(id)) as JsonObject | undefined };
-  });
+  const dependencies = mapValues(
+    pick(lock?.plugins ?? {}, (id) => !(id in manifest.plugins)),
+    () => ({}),
+  );
+  const plugins = mapValues<Manifest['plugins'][string], PluginState>(
+    { ...manifest.plugins, ...dependencies },
+    ({ version, enabled = true }, id): PluginState => {
+      return {
+        version,
+        enabled,
+        options: valueAt(settings, optionKeys(id)) as JsonObject | undefined,
+        ...pin(lock?.plugins[id]),
+      };
+    },
+  );
   const installs = [
     ...entriesOf('marketplace', Object.entries(marketplaces)),
     ...entriesOf('plugin', Object.entries(plugins)),
@@ -54,10 +77,7 @@ export function templateSetUp(manifest: Manifest, settings: Settings, dir: strin
 
 /** What a profile may have without differing from a template that lacks it: no template could have it, or this one needs it. */
 function isBeyond({ manifest }: Template, { dir }: Profile): (entry: Entry) => boolean {
-  const available = availablePlugins(dir);
-  const needed = new Set(Object.keys(manifest.plugins));
-  for (const id of needed)
-    available.find((plugin) => plugin.id === id)?.dependencies.forEach((other) => needed.add(other));
+  const needed = new Set(withDependencies(dir, Object.keys(manifest.plugins)));
   const marketplaces = [...needed].map((id) => splitId(id).marketplace);
   return ({ kind, name, value }) => {
     if (kind === 'setting')
@@ -66,6 +86,20 @@ function isBeyond({ manifest }: Template, { dir }: Profile): (entry: Entry) => b
     return kind === 'plugin'
       ? needed.has(name)
       : kind === 'marketplace' && (marketplaces.includes(name) || projectInstalls(dir, name).length > 0);
+  };
+}
+
+/** A template as it would be in a profile. */
+export function templateIn(
+  context: Context,
+  profile: Profile,
+  template: Template,
+): { contents: Contents; signIn: SignIn } {
+  const translate = intoProfile(context.home, profile.dir);
+  const { rest, signIn } = splitOffSignIn(profile, translate.settings(template.settings));
+  return {
+    contents: [...templateFiles(template, translate), ...templateSetUp(template, rest, profile.dir, translate)],
+    signIn,
   };
 }
 
@@ -83,15 +117,7 @@ export function compareWithTemplate(
   template: Template,
   extraFiles: (entry: string) => boolean,
 ): Comparison {
-  const translate = intoProfile(context.home, profile.dir);
-  const settings = besideSignIn(translate.settings(template.settings), signInAt(profile));
-  const names = namesIn(signInPart(profile, merge(readSettings(profile.dir), settings)));
-  const rest = keeping(settings, (name) => !names.includes(name));
-  const wanted = [
-    ...templateFiles(template, translate),
-    ...templateSetUp(template.manifest, rest, profile.dir, translate),
-  ];
-
+  const { contents: wanted, signIn } = templateIn(context, profile, template);
   const own = fileKind.read(
     context,
     profile,
@@ -120,5 +146,5 @@ export function compareWithTemplate(
       ).length > 0
     );
   });
-  return { changes, signIn: keeping(settings, (name) => names.includes(name)) };
+  return { changes, signIn };
 }

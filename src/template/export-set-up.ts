@@ -2,13 +2,7 @@
 import path from 'node:path';
 import { isPluginEntry } from '../claude/entries.js';
 import { KNOWN_MARKETPLACES, SETTINGS, STATE, stateFile } from '../claude/layout.js';
-import {
-  hasAddress,
-  type MarketplaceState,
-  optionKeys,
-  type PluginState,
-  sendsHeaders,
-} from '../claude/plugin-state.js';
+import { hasAddress, headersOf, type MarketplaceState, optionKeys, type PluginState } from '../claude/plugin-state.js';
 import { splitId } from '../claude/plugins.js';
 import type { Server } from '../claude/servers.js';
 import { canTravel, isDispensable, variableAt } from '../claude/settings-parts.js';
@@ -55,7 +49,8 @@ function exportMarketplace(
       `the marketplace ${name}${path.isAbsolute(source) ? ', which is a local folder' : ''}`,
     );
   const address = source.startsWith('ssh:') ? source : withoutUrlSecrets(source);
-  if (address !== source || sendsHeaders(value)) omissions.leftOut.push(`the credentials of the marketplace ${name}`);
+  if (address !== source || headersOf(value).length > 0)
+    omissions.leftOut.push(`the credentials of the marketplace ${name}`);
   return { source: address, sparsePaths, autoUpdate };
 }
 

@@ -1,9 +1,11 @@
 // All in a template that is not known to be harmless, for a person to read before saying yes.
 import { type Server, serverLine } from '../claude/servers.js';
-import { partsOf, riskOf, type SettingsPart } from '../claude/settings-parts.js';
+import { riskOf, type SettingsPart } from '../claude/settings-parts.js';
 import { commandsIn, runsCodeItself } from '../claude/texts.js';
-import { hasRunBit } from '../contents/kinds/file.js';
+import type { Entry } from '../contents/entry.js';
+import { type FileValue, hasRunBit } from '../contents/kinds/file.js';
 import { KINDS } from '../contents/kinds/index.js';
+import { settingEntries } from '../contents/kinds/setting.js';
 import { maskValue } from '../contents/secrets/values.js';
 import { decode } from '../system/files.js';
 import { undotted, withValueAt } from '../system/json.js';
@@ -28,16 +30,24 @@ function settingRows({ name, value }: SettingsPart): ReviewRow[] {
   return risk ? (commands.length > 0 ? commands : [asText(shown)]).map((text) => [risk, `${name}: ${text}`]) : [];
 }
 
+/** What to tell of an entry before it is taken. Nothing if it is known to be harmless. */
+export function reviewEntry(entry: Entry): ReviewRow[] {
+  const { kind, name, value } = entry;
+  if (kind === 'setting') return settingRows(entry);
+  if (kind === 'server') return [serverRow([name, value as Server])];
+  if (kind !== 'file') return [[kind, `${name}: ${asText(KINDS[kind].show(entry))}`]];
+  const file = value as FileValue;
+  return hasRunBit(file) || runsCodeItself(name, () => decode(file.bytes!(true))) ? [['file with code', name]] : [];
+}
+
+/** A setting or a server, with no more hidden than has to be. */
+export function reviewedValue({ kind, name, value }: Entry): unknown {
+  return masked(value, kind === 'setting' ? undotted(name) : []);
+}
+
 export function reviewTemplate(template: Template): ReviewRow[] {
-  const { manifest, settings, files } = template;
-  const installs = templateSetUp(manifest, {}, '.').filter(({ kind }) => kind !== 'server');
-  const active = files.filter(
-    ({ name, value }) => hasRunBit(value) || runsCodeItself(name, () => decode(value.bytes!(true))),
+  const installs = templateSetUp(template, {}, '.').sort(
+    (a, b) => Number(b.kind === 'server') - Number(a.kind === 'server'),
   );
-  return [
-    ...partsOf(settings).flatMap(settingRows),
-    ...Object.entries(manifest.servers).map(serverRow),
-    ...installs.map((entry): ReviewRow => [entry.kind, `${entry.name}: ${asText(KINDS[entry.kind].show(entry))}`]),
-    ...active.map(({ name }): ReviewRow => ['file with code', name]),
-  ];
+  return [...settingEntries(template.settings), ...installs, ...template.files].flatMap(reviewEntry);
 }

@@ -9,23 +9,31 @@ import { canTravel, partsOf, variableAt } from '../claude/settings-parts.js';
 import type { Entry } from '../contents/entry.js';
 import { RECORD_FILE } from '../contents/journal.js';
 import { fileAt, type FileValue, fileValue, hasRunBit } from '../contents/kinds/file.js';
+import { KEPT_STATE } from '../contents/kinds/sync.js';
 import { walkTree } from '../contents/tree.js';
 import { builtInTemplates } from '../profile/built-in-templates.js';
+import { type Source, sourceName } from '../profile/following.js';
 import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
-import { MIB, readText, stat, tooLarge } from '../system/files.js';
+import { MIB, readText, tooLarge } from '../system/files.js';
 import { dotted, undotted } from '../system/json.js';
 import { absolutePath, isWithin, packageFile, realPath } from '../system/paths.js';
 import { didYouMean } from '../system/suggest.js';
-import { someOf } from '../system/text.js';
+import { shellWord, someOf } from '../system/text.js';
+import { checkFit, type Lock, LOCK, parseLock } from './lock.js';
 import { MANIFEST, type Manifest, parseManifest, SCHEMA } from './manifest.js';
+import { fetchTemplate, isGitAddress } from './remote.js';
 
 export const TEMPLATE_LIMIT = 512 * MIB;
 
 export interface Template {
+  source: Source;
+  /** As messages call it. */
+  name: string;
   dir: string;
   isBuiltIn: boolean;
   manifest: Manifest;
+  lock?: Lock;
   settings: Settings;
   files: Entry<FileValue>[];
 }
@@ -50,7 +58,7 @@ function listFiles(dir: string): Template['files'] {
     if (
       kindOf(folded) ||
       isPluginEntry(folded) ||
-      folded === RECORD_FILE ||
+      [RECORD_FILE, KEPT_STATE].includes(folded) ||
       (folded === SETTINGS && item.entry !== SETTINGS)
     ) {
       throw refuse(
@@ -58,11 +66,12 @@ function listFiles(dir: string): Template['files'] {
         `Plugins and servers go in ${MANIFEST}. Rename or delete it.`,
       );
     }
-    if (item.type === 'directory' || [MANIFEST, SCHEMA, SETTINGS].includes(item.entry)) continue;
+    if (item.type === 'directory' || [MANIFEST, LOCK, SCHEMA, SETTINGS].includes(item.entry)) continue;
     const value = fileAt(item.file);
     if (!value) continue;
     if ((size += value.size) > TEMPLATE_LIMIT) throw tooLarge(dir, TEMPLATE_LIMIT);
-    files.push({ kind: 'file', name: item.entry, value: fileValue(hasRunBit(value) ? 0o755 : 0o644, value.bytes!) });
+    const plain = Object.assign(fileValue(hasRunBit(value) ? 0o755 : 0o644, value.bytes!), { stamp: value.stamp });
+    files.push({ kind: 'file', name: item.entry, value: plain });
   }
   return files.sort((a, b) => (a.name < b.name ? -1 : 1));
 }
@@ -82,20 +91,66 @@ function checkSettings(settings: Settings, file: string): void {
     );
 }
 
-/** A built-in template's name, or a folder. */
-export function loadTemplate(context: Context, typed: string): Template {
-  const builtIn = builtInTemplates();
-  const isBuiltIn = builtIn.includes(typed);
-  const given = isBuiltIn ? packageFile('templates', typed) : absolutePath(typed, context);
-  const dir = realPath(path.basename(given) === MANIFEST ? path.dirname(given) : given);
-  const file = path.join(dir, MANIFEST);
-  if (!stat(file)) {
-    const hint = `A template is a folder with a ${MANIFEST}, or one of: ${builtIn.join(', ')}`;
-    throw failure('unknown_template', `There is no template at ${dir}.${didYouMean(typed, builtIn)}`, hint);
-  }
+export function folderSource(context: Context, typed: string): Source {
+  const given = absolutePath(typed, context);
+  return { type: 'template', id: realPath(path.basename(given) === MANIFEST ? path.dirname(given) : given) };
+}
+
+/** A built-in template's name, a git URL or a folder. */
+export function templateSource(context: Context, typed: string): Source {
+  if (isGitAddress(typed)) return { type: 'git', id: typed };
+  return builtInTemplates().includes(typed) ? { type: 'template', id: typed } : folderSource(context, typed);
+}
+
+export function relockHint({ source, dir }: Pick<Template, 'source' | 'dir'>): string {
+  return source.type === 'git'
+    ? 'In a clone of that repository, run ccp lock, and push the result.'
+    : `Run: ccp lock ${shellWord(dir)}`;
+}
+
+/** For one from git, `dir` is where it has been fetched to. */
+export function readTemplate(
+  context: Context,
+  source: Source,
+  options: { dir?: string; withoutLock?: boolean } = {},
+): Template {
+  const isBuiltIn = source.type === 'template' && !path.isAbsolute(source.id);
+  const dir = realPath(options.dir ?? (isBuiltIn ? packageFile('templates', source.id) : source.id));
+  const name = sourceName(context, source);
+  const shown = (file: string): string => (source.type === 'git' ? `${file} in ${name}` : path.join(dir, file));
+  const readManifest = (): string => {
+    const text = readText(path.join(dir, MANIFEST));
+    if (text !== undefined) return text;
+    const hint = `A template is a folder with a ${MANIFEST}, a git URL, or one of: ${builtInTemplates().join(', ')}`;
+    throw failure(
+      'unknown_template',
+      `There is no template at ${dir}.${didYouMean(path.basename(dir), builtInTemplates())}`,
+      hint,
+    );
+  };
+  const manifest = parseManifest(readManifest(), shown(MANIFEST));
   if (isWithin(dir, context.store)) throw failure('bad_template', `${dir} holds ccp's store, and can't be a template.`);
   const files = listFiles(dir);
   const settings = readSettings(dir);
-  checkSettings(settings, path.join(dir, SETTINGS));
-  return { dir, isBuiltIn, manifest: parseManifest(readText(file)!, file), settings, files };
+  checkSettings(settings, shown(SETTINGS));
+
+  const [locked, mend] = [
+    options.withoutLock ? undefined : readText(path.join(dir, LOCK)),
+    relockHint({ source, dir }),
+  ];
+  const lock = locked === undefined ? undefined : parseLock(locked, shown(LOCK), mend);
+  if (lock) checkFit(manifest, lock, shown(LOCK), mend);
+  // Had its folder been taken away meanwhile, it would seem to have dropped its files.
+  readManifest();
+  return { source, name, dir, isBuiltIn, manifest, lock, settings, files };
+}
+
+export async function openTemplate(context: Context, source: Source): Promise<Template> {
+  return readTemplate(context, source, {
+    dir: source.type === 'git' ? await fetchTemplate(context, source.id) : undefined,
+  });
+}
+
+export function loadTemplate(context: Context, typed: string): Promise<Template> {
+  return openTemplate(context, templateSource(context, typed));
 }

@@ -4,21 +4,25 @@ import { AUTHORED } from '../claude/layout.js';
 import { IGNORED_SERVER_FILES } from '../claude/policy.js';
 import { RECORD_FILE } from '../contents/journal.js';
 import type { FileValue } from '../contents/kinds/file.js';
+import { KEPT_STATE } from '../contents/kinds/sync.js';
 import { isLog, isSecretFile, isStoredSession } from '../contents/secrets/files.js';
-import { entryPrefixes, isThirdParty } from '../contents/tree.js';
+import { isThirdParty, liesIn } from '../contents/tree.js';
 import { MANIFEST } from '../profile/built-in-templates.js';
 import { decode } from '../system/files.js';
 import { escapeRegExp } from '../system/text.js';
+import { LOCK } from './lock.js';
 import { SCHEMA } from './manifest.js';
 import { isRepositoryEntry } from './template.js';
 
 /** Whether an entry is one of `paths`, or lies in one. */
 export function covers(paths: string[], entry: string): boolean {
-  return paths.length > 0 && entryPrefixes(entry).some((prefix) => paths.includes(prefix));
+  return paths.length > 0 && liesIn(new Set(paths), entry);
 }
 
 export function isNeverExported(entry: string): boolean {
-  return isThirdParty(entry) || isRepositoryEntry(entry) || [MANIFEST, SCHEMA, RECORD_FILE].includes(entry);
+  return (
+    isThirdParty(entry) || isRepositoryEntry(entry) || [MANIFEST, LOCK, SCHEMA, RECORD_FILE, KEPT_STATE].includes(entry)
+  );
 }
 
 /** Its name says that it may hold secrets, so it goes only when it is asked for. */

@@ -4,6 +4,7 @@ import type { Outcome } from '../contents/change.js';
 import { describeChange, type ShownChange } from '../contents/shown.js';
 import type { Problem } from '../system/failure.js';
 import { count, unique } from '../system/text.js';
+import { type Span, type Style, styled } from './output.js';
 
 export const valueText = (value: unknown): string =>
   typeof value === 'string' ? value : (programText(value) ?? JSON.stringify(value));
@@ -33,4 +34,13 @@ export function changeLines(changes: ShownChange[]): string[] {
   const hidden = new Set(changes.filter(({ kind }) => kind === 'file').slice(MOST_FILES));
   const lines = changes.filter((change) => !hidden.has(change)).map(changeLine);
   return hidden.size > 0 ? [...lines, `and ${count(hidden.size, 'more file')}`] : lines;
+}
+
+const SIGNS: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cyan' };
+
+/** The lines of a unified diff, in colour. */
+export function diffLines(lines: string[]): Span[] {
+  return lines
+    .map((line) => line.replaceAll('\t', '    '))
+    .map((line) => (SIGNS[line[0]!] ? styled(SIGNS[line[0]!]!, line) : line));
 }

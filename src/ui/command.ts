@@ -19,6 +19,8 @@ export const several = (description: string): Interfaces.Arg<string[]> =>
 export const profilesArg = required('A name, names joined by commas, or all (every profile but default)');
 export const yesFlag = Flags.boolean({ char: 'y', summary: 'Answer yes to the question' });
 
+export const withSecretsFlag = Flags.boolean({ summary: 'From a profile, also take the entries that hold a secret' });
+
 export abstract class CcpCommand extends Command {
   static override baseFlags = { json: Flags.boolean({ summary: 'Print one JSON document' }) };
 

@@ -1,4 +1,4 @@
-import type { Outcome } from '../contents/change.js';
+import type { Synced } from '../sync/report.js';
 import type { Context } from '../system/context.js';
 import { reviewTemplate } from '../template/review.js';
 import { loadTemplate, type Template } from '../template/template.js';
@@ -8,13 +8,13 @@ import { inform, styled } from './output.js';
 import { confirm } from './question.js';
 
 /** Shows what a template from a folder would run and what it would replace or remove, and asks. */
-export async function consentTo(template: Template, yes: boolean | undefined, planned: Outcome[] = []): Promise<void> {
+export async function consentTo(template: Template, yes: boolean | undefined, planned: Synced[] = []): Promise<void> {
   if (template.isBuiltIn || yes) return;
   const rows = reviewTemplate(template).map(([kind, detail]) => ['', styled('yellow', kind), detail]);
   inform(
     rows.length > 0
-      ? [`${template.dir} brings:`, ...table(rows)]
-      : [`${template.dir} has nothing that runs code or allows anything.`],
+      ? [`${template.name} brings:`, ...table(rows)]
+      : [`${template.name} has nothing that runs code or allows anything.`],
   );
   for (const { profile, changes } of planned) {
     const losses = changes.filter(({ action }) => action !== 'add');
@@ -24,7 +24,7 @@ export async function consentTo(template: Template, yes: boolean | undefined, pl
 }
 
 export async function approvedTemplate(context: Context, typed: string, yes: boolean | undefined): Promise<Template> {
-  const template = loadTemplate(context, typed);
+  const template = await loadTemplate(context, typed);
   await consentTo(template, yes);
   return template;
 }

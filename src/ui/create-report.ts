@@ -15,7 +15,10 @@ function skippedText(skipped: { entry: string; why: string }[]): string {
     .join('; ');
 }
 
-export function createReport(context: Context, { name, dir, account, shares, clone, applied }: Created): Line[] {
+export function createReport(
+  context: Context,
+  { name, dir, account, shares, sources, clone, applied }: Created,
+): Line[] {
   const fromEnvironment = account === 'environment';
   const next = account && !fromEnvironment ? `ccp exec ${name}` : `ccp login ${name}, then ccp exec ${name}`;
   return [
@@ -34,6 +37,7 @@ export function createReport(context: Context, { name, dir, account, shares, clo
       ['Applied', applied && count(applied.done.length, 'change')],
       ...(applied?.notes ?? []).map((note): [string, string] => ['Note', note]),
       ['Shares', sharesText(shares)],
+      ['Follows', sources.length > 0 ? `${sources.join(', ')}, when you run ccp sync ${name}` : undefined],
       ['Signs in', fromEnvironment ? 'from the environment until you log in, as default has no login' : undefined],
       ['Next', next],
     ]),

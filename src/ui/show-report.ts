@@ -1,6 +1,7 @@
+import type { Shown } from '../api/show.js';
 import type { Loaded, LoadedServer } from '../claude/loaded.js';
 import { accountText } from '../inspect/accounts.js';
-import type { Shown } from '../api/show.js';
+import type { Standing } from '../sync/report.js';
 import { withTilde } from '../system/paths.js';
 import { isTerminal } from '../system/terminal.js';
 import { count, someOf, unique } from '../system/text.js';
@@ -44,6 +45,15 @@ export function sharesText(shares: Record<string, string>): string {
     .join(', ');
 }
 
+export function standingText({ sources, behind, conflicts, unread }: Standing): string {
+  const states = [
+    behind && 'behind',
+    conflicts > 0 && count(conflicts, 'conflict'),
+    unread.length > 0 && 'not all can be read',
+  ].filter(Boolean);
+  return sources.length > 0 ? `${sources.join(', ')} (${states.join(', ') || 'in step'})` : '';
+}
+
 export function showReport(shown: Shown, home: string, connected: boolean): Line[] {
   const { plugins, servers, agents, commands, skills, hooks, instructions } = shown;
   const fact = (label: string, text: string): Span[][] =>
@@ -64,7 +74,8 @@ export function showReport(shown: Shown, home: string, connected: boolean): Line
       ...fact('Profile', `${shown.name}, in ${withTilde(shown.dir, home)}`),
       ...fact('Account', accountText(shown) ?? 'signed out'),
       ...fact('Shares', sharesText(shown.shares)),
-      ...fact('Sources', shown.settingSources.join(', ') || 'none'),
+      ...fact('Follows', standingText(shown)),
+      ...fact('Settings', shown.settingSources.join(', ') || 'none'),
       ...fact('Added by', shown.addedBy.join(', ')),
       ...fact(
         'Context',

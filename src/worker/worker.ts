@@ -23,6 +23,7 @@ export interface Work extends LaunchOptions {
   masks: Masks;
   ceiling?: Ceiling;
   temp?: boolean;
+  template?: Template;
   say: (note: Note) => void;
 }
 
@@ -85,15 +86,15 @@ async function watch(context: Context, launch: Launch, owner: BreachOwner, { cei
 
 async function inThrowaway(
   context: Context,
-  origin: Selection | Template,
+  selection: Selection | undefined,
   owner: BreachOwner,
   work: Work,
 ): Promise<void> {
   const { withThrowaway } = await import('./throwaway.js');
-  const source = 'manifest' in origin ? { origin: 'argument' as const, file: findProfileFile(context.cwd) } : origin;
+  const source = selection ?? { origin: 'argument' as const, file: findProfileFile(context.cwd) };
   const ending = await withThrowaway(
     context,
-    'manifest' in origin ? origin : origin.profile,
+    { source: selection?.profile, template: work.template },
     async ({ profile, keepEnv, notes, signal }) => {
       for (const text of notes) work.say({ text });
       const launch = await prepare(
@@ -111,12 +112,12 @@ async function inThrowaway(
 
 export async function runWorker(context: Context, selection: Selection, work: Work): Promise<void> {
   const owner = { id: profileId(selection.profile), name: selection.profile.name };
-  if (work.temp) return inThrowaway(context, selection, owner, work);
+  if (work.temp ?? work.template) return inThrowaway(context, selection, owner, work);
   const launch = await prepare(context, selection, work);
   return work.ceiling ? endAs(await watch(context, launch, owner, work)) : handOver(launch);
 }
 
 export function runFromTemplate(context: Context, template: Template, work: Work): Promise<void> {
-  const name = path.basename(template.dir);
-  return inThrowaway(context, template, { id: `template-${name}`, name }, work);
+  const name = path.basename(template.name).replace(/[^\w.-]+/g, '-');
+  return inThrowaway(context, undefined, { id: `template-${name}`, name }, { ...work, template });
 }

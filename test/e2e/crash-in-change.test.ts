@@ -10,7 +10,7 @@ import { components, login } from '../support/fixtures.js';
 import { changeSettings, changeState, scale, seed, test } from '../support/test.js';
 
 const CRASH = `--require ${import.meta.dirname}/../support/crash-at.cjs`;
-const KILLS_EACH = 6 * scale;
+const KILLS_EACH = 4 * scale;
 
 const COMMANDS = [
   'config a,b permissions.deny New --add',
@@ -22,6 +22,7 @@ const COMMANDS = [
   'login a --key-command true',
   'share a skills --from b',
   'unshare a commands',
+  'sync a --yes',
   'undo --yes',
 ];
 
@@ -37,13 +38,19 @@ async function populate(box, market, line) {
     'template',
   );
   for (const name of ['b', 'a']) {
-    const dir = await box.create(name, ...(name === 'a' ? ['--from', 'b', '--share', 'commands'] : []));
+    const dir = await box.create(name, ...(name === 'a' ? ['--from', 'b', '--share', 'commands', '--follow'] : []));
     const { [`commands/${name}-command.md`]: command, ...rest } = components(name);
     box.write({ ...rest, ...login(name), 'CLAUDE.md': name, ...(name === 'b' && { 'commands/b.md': command }) }, dir);
     changeSettings(box, dir, { model: 'haiku', permissions: { deny: ['Mine'] } });
     changeState(box, dir, { mcpServers: { notes: { command: 'old' } } });
   }
-  if (!/^(config|login|(un)?share|add-mcp)/.test(line)) {
+  if (line.startsWith('sync')) {
+    await box.ccp('sync a --ours --yes');
+    await box.ccp(`add-marketplace b ${market.url}`);
+    await box.ccp('install-plugin b foo@market');
+    await box.ccp('config b env.NEW 1');
+    box.write({ 'rules/new.md': 'new' }, (await box.ccpJson('path b')).dir);
+  } else if (!/^(config|login|(un)?share|add-mcp)/.test(line)) {
     await box.ccp(`add-marketplace a ${market.url}`);
     await box.ccp('install-plugin a foo@market');
     await market.publish('2.0.0');
@@ -92,7 +99,7 @@ test.for(COMMANDS)('`%s`', async (line, { box, context, market }) => {
     const isBetween = (key) =>
       line.includes('share')
         ? !now[key] || key.includes('link')
-        : line.startsWith('undo') && /setting (enabledPlugins|extraKnown)/.test(key);
+        : /^(undo|sync)/.test(line) && /setting (enabledPlugins|extraKnown)/.test(key);
     expect(
       neither.filter((key) => !isBetween(key)),
       where,

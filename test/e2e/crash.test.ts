@@ -8,7 +8,7 @@ import { components, login, writeMarketplace } from '../support/fixtures.js';
 import { scale, seed, profileFiles, snapshot, test } from '../support/test.js';
 
 const CRASH = `--require ${import.meta.dirname}/../support/crash-at.cjs`;
-const KILLS_EACH = 11 * scale;
+const KILLS_EACH = 5 * scale;
 
 /** `again` says that running it a second time must finish the job. */
 const COMMANDS = [

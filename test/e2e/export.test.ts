@@ -61,6 +61,7 @@ test('overwrites only a template, keeping its repository and a backup', async ({
     'Makefile',
     'README.md',
     'ccp.json',
+    'ccp.lock.json',
     'ccp.schema.json',
   ]);
   expect([box.json('project/mine/ccp.json').description, box.read(backup, 'rules/notes.md')]).toEqual(['Ours', 'mine']);

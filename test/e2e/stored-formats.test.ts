@@ -64,3 +64,33 @@ test('a journal of format 1 is taken back', async ({ box }) => {
   ]);
   expect((await box.claude(dir, 'plugin list')).stdout).toContain('foo@market');
 });
+
+test('sources and a lock of format 1 are followed', async ({ box }) => {
+  unpack(box, 'store-format-1', 'sources-format-1');
+  const dir = `${box.root}/store/dirs/ci-222222`;
+  box.write(
+    {
+      'team/CLAUDE.md': 'A\nb\nc\n',
+      'team/settings.json': {},
+      [`${dir}/CLAUDE.md`]: 'a\nb\nC\n',
+      'mine/rules/a.md': 'new',
+    },
+    box.root,
+  );
+  expect(await box.ccpJson('sync ci --yes')).toMatchObject([
+    { sources: ['default', `${box.root}/team`], changes: { length: 3 }, conflicts: [] },
+  ]);
+  expect([box.read(dir, 'CLAUDE.md'), box.read(dir, 'rules/a.md')]).toEqual(['A\nb\nC\n', 'new']);
+
+  box.write(
+    {
+      'team/ccp.lock.json': box.read(box.root, 'ccp.lock.json'),
+      'team/ccp.json': {
+        marketplaces: { tools: 'acme/claude-tools#main' },
+        plugins: { 'lint@tools': { version: '1.1.0' } },
+      },
+    },
+    box.root,
+  );
+  expect((await box.ccp('sync ci --dry-run')).stdout).toMatch(/lint@tools: 1.2.0.*lib@tools/s);
+});

@@ -243,6 +243,8 @@ describe('apply', () => {
     await box.ccp('diff copy work --exit-code');
 
     box.write({ 'plugins/data/foo-market/db': 'mine' }, copy);
+    fs.rmSync(box.path('project/team/ccp.lock.json'));
+    await box.ccp('sync copy --forget team');
     box.write({ 'project/team/ccp.json': { marketplaces: { market: `${market.url}#no-such-branch` } } });
     expectFailure(await box.tryCcp('apply copy team --yes'), 1, 'Could not replace marketplace market');
     await box.ccp('diff copy work --exit-code');
@@ -253,9 +255,11 @@ describe('apply', () => {
   });
 
   test('takes several profiles, and one that refuses does not stop the rest', async ({ box }) => {
-    const [a, b] = [await box.create('a'), await box.create('b', '--from', 'default', '--share', 'rules')];
+    const [a, b] = [await box.create('a'), await box.create('b')];
+    box.write({ 'dotfiles/.keep': '' });
+    fs.symlinkSync(box.path('dotfiles'), `${b}/rules`);
     box.write({ 'ccp.json': {}, 'rules/team.md': '' }, 'project/team');
-    expectFailure(await box.tryCcp('apply all team --yes'), 1, 'b: ', 'ccp unshare b rules');
+    expectFailure(await box.tryCcp('apply all team --yes'), 1, 'b: ', 'a link that leaves the profile');
     expect([box.exists(a, 'rules/team.md'), box.exists(b, 'rules/team.md')]).toEqual([true, false]);
   });
 
@@ -361,16 +365,17 @@ describe('apply', () => {
   });
 
   test('reads and writes through no link that leaves the template or the profile', async ({ box }) => {
-    await box.create('work', '--from', 'default', '--share', 'skills');
-    box.write({ 'project/team/ccp.json': {}, private: 'x' });
+    const dir = await box.create('work');
+    box.write({ 'project/team/ccp.json': {}, private: 'x', 'dotfiles/own.md': '' });
+    fs.symlinkSync(box.path('dotfiles'), `${dir}/skills`);
     for (const name of ['CLAUDE.md', 'settings.json']) {
       fs.symlinkSync(box.path('private'), box.path('project/team', name));
       expectFailure(await box.tryCcp('apply work team --yes'), 1, 'leaves the template');
       fs.rmSync(box.path('project/team', name));
     }
     box.write(components('team'), 'project/team');
-    expectFailure(await box.tryCcp('apply work team --yes'), 1, 'ccp unshare work skills');
-    expect(snapshot(box.path('.claude'))).toEqual({});
+    expectFailure(await box.tryCcp('apply work team --yes'), 1, 'leaves the profile');
+    expect(snapshot(box.path('dotfiles'))).toEqual({ 'own.md': '' });
   });
 });
 

@@ -16,7 +16,7 @@ const flags = {
   'token-ceiling': { value: 'N', summary: 'Report a call that uses more input tokens' },
   'on-breach': { value: 'COMMAND', summary: "Run this on the profile's first breach of the day" },
   temp: { summary: 'Run in a throwaway clone' },
-  template: { value: 'NAME|DIR', summary: 'Run in a throwaway profile built from a template' },
+  template: { value: 'NAME|DIR|URL', summary: 'Run in a throwaway profile built from a template, signed in as NAME' },
   yes: { short: 'y', summary: 'Apply the template without asking' },
 } as const;
 

@@ -18,7 +18,7 @@ function ceilingOf({ 'token-ceiling': typed, 'on-breach': onBreach }: ExecFlags)
 
 export async function launchWorker(
   context: Context,
-  { name, flags, pick }: { name?: string; flags: ExecFlags; pick: () => Selection },
+  { name, flags, pick }: { name?: string; flags: ExecFlags; pick: () => Promise<Selection> },
   base: Omit<Work, 'masks'>,
 ): Promise<void> {
   const masks = {
@@ -35,10 +35,10 @@ export async function launchWorker(
   checkWork(work);
   if (flags.template === undefined) {
     if (flags.yes) throw usageFailure('--yes needs --template.');
-    return runWorker(context, pick(), work);
+    return runWorker(context, await pick(), work);
   }
 
-  if (name !== undefined) throw usageFailure('--template builds its own profile, so it takes no NAME.');
-  const { approvedTemplate } = await import('../../ui/consent.js');
-  return runFromTemplate(context, await approvedTemplate(context, flags.template, flags.yes), work);
+  const selection = name === undefined ? undefined : await pick();
+  const template = await (await import('../../ui/consent.js')).approvedTemplate(context, flags.template, flags.yes);
+  return selection ? runWorker(context, selection, { ...work, template }) : runFromTemplate(context, template, work);
 }

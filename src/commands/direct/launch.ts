@@ -3,10 +3,11 @@ import { toolSearchRemover } from '../../claude/masks.js';
 import { handOver } from '../../launch/hand-over.js';
 import { type Invocation, readInvocation } from '../../launch/invocation.js';
 import { prepareLaunch } from '../../launch/prepare.js';
-import { defaultProfile } from '../../profile/profile.js';
+import { readFollowing } from '../../profile/following.js';
+import { defaultProfile, type Profile } from '../../profile/profile.js';
 import { explainSelection, type Selection, selectProfile } from '../../profile/selection.js';
 import type { Context } from '../../system/context.js';
-import { toProblem } from '../../system/failure.js';
+import { errorCode, toProblem } from '../../system/failure.js';
 import { isTerminal } from '../../system/terminal.js';
 import { say } from '../../ui/output.js';
 import type { ExecFlags } from './exec.js';
@@ -30,17 +31,31 @@ function select(context: Context, { claude }: Invocation, name?: string): Select
   }
 }
 
+async function syncFirst(context: Context, profile: Profile): Promise<void> {
+  try {
+    const { auto, sources } = readFollowing(context.store, profile);
+    if (!auto || (await import('../../sync/in-step.js')).isInStepForLaunch(context, profile, sources)) return;
+    const text = await (await import('../../sync/at-launch.js')).syncBeforeLaunch(context, profile);
+    if (text) say({ text });
+  } catch (error) {
+    if (errorCode(error) === 'interrupted') throw error;
+    say({ text: `${profile.name} was not synced: ${(error as Error).message.split('\n')[0]}` });
+  }
+}
+
 export async function launch(context: Context, { name, command, flags = {}, announce }: LaunchRequest): Promise<void> {
   const invocation = readInvocation(context, command);
   const { claude } = invocation;
   const { 'keep-env': keepEnv, 'trust-project': trustProject, ...workerFlags } = flags;
   const options = { keepEnv, trustProject, atTerminal: isTerminal(0) && isTerminal(1) };
-  const pick = (): Selection => {
+  const pick = async (): Promise<Selection> => {
     const selection = select(context, invocation, name);
     const isChosen =
       selection.origin !== 'default' && (selection.profile.record ?? selection.origin !== 'CLAUDE_CONFIG_DIR');
     if (announce && isChosen)
       say({ text: `${selection.profile.name} (${explainSelection(selection, context.home)})`, onlyOnTerminal: true });
+    const isInteractive = options.atTerminal && (!claude || (claude.isConversation && !claude.isHeadless));
+    if (isInteractive && !flags.temp && flags.template === undefined) await syncFirst(context, selection.profile);
     return selection;
   };
 
@@ -48,7 +63,7 @@ export async function launch(context: Context, { name, command, flags = {}, anno
     const { launchWorker } = await import('./launch-worker.js');
     return launchWorker(context, { name, flags, pick }, { ...options, invocation, say });
   }
-  const prepared = await prepareLaunch(context, pick(), invocation, options);
+  const prepared = await prepareLaunch(context, await pick(), invocation, options);
   prepared.notes.forEach(say);
   await handOver(prepared);
 }

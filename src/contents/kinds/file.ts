@@ -1,5 +1,5 @@
 // A file is its bytes and its run bit.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { isPluginEntry } from '../../claude/entries.js';
@@ -14,6 +14,7 @@ import {
   listEntries,
   listNames,
   MIB,
+  stampOf,
   stat,
   unlessAbsent,
 } from '../../system/files.js';
@@ -21,6 +22,7 @@ import { isWithin, realPath } from '../../system/paths.js';
 import { removeTree, writeFile } from '../../system/write.js';
 import { rewriteBytes } from '../copy.js';
 import { cannotUndo, keptIn, type Kind } from '../kind.js';
+import { mergeLines } from '../merge-lines.js';
 import { isSecretFile, secretsInText } from '../secrets/files.js';
 import { entryPrefixes } from '../tree.js';
 
@@ -30,10 +32,13 @@ export interface FileValue {
   bytes?: (borrow?: boolean) => Buffer;
   /** The journal has this in place of the bytes. */
   digest?: string;
+  /** Of the file that it was read from. While that stays the same, so does the digest. */
+  stamp?: string;
+  /** Beside the digest, where a sync may need it for a merge. */
+  text?: string;
 }
 
-const digestOf = ({ digest, bytes }: FileValue): string =>
-  digest ?? createHash('sha256').update(bytes!(true)).digest('hex');
+export const digestOf = ({ digest, bytes }: FileValue): string => digest ?? hash('sha256', bytes!(true));
 
 export const hasRunBit = ({ mode }: FileValue): boolean => (mode & 0o100) !== 0;
 
@@ -49,7 +54,7 @@ export function fileAt(file: string): (FileValue & { size: number }) | undefined
   const { mode, size } = stats;
   return Object.assign(
     fileValue(mode & 0o777, (borrow) => (borrow ? borrowBytes(file, size) : fs.readFileSync(file))),
-    { size },
+    { size, stamp: stampOf(stats) },
   );
 }
 
@@ -93,7 +98,12 @@ export const fileKind: Kind<FileValue> = {
     if (process.platform !== 'win32' && hasRunBit(a) !== hasRunBit(b)) return false;
     return a.bytes && b.bytes ? a.bytes().equals(b.bytes(true)) : digestOf(a) === digestOf(b);
   },
-  rewrite: ({ name, value }, rewrite) => fileValue(value.mode, () => rewriteBytes(name, value.bytes!(), rewrite)),
+  merge(base, ours, theirs) {
+    const bytes = base.text !== undefined && ours && theirs && mergeLines(base.text, ours.bytes!(), theirs.bytes!());
+    return bytes ? { value: fileValue(ours.mode, () => bytes) } : undefined;
+  },
+  rewrite: ({ name, value }, rewrite) =>
+    value.bytes ? fileValue(value.mode, () => rewriteBytes(name, value.bytes!(), rewrite)) : value,
   show: ({ value }) => (hasRunBit(value) ? 'executable' : 'present'),
   secrets({ name, value }) {
     const bytes = isSecretFile(name) ? unlessAbsent(() => value.bytes!()) : undefined;

@@ -7,6 +7,7 @@ import { pluginKind } from './plugin.js';
 import { serverKind } from './server.js';
 import { settingKind } from './setting.js';
 import { signInKind } from './sign-in.js';
+import { syncKind } from './sync.js';
 
 export const KINDS: Record<KindName, Kind<unknown>> = {
   link: linkKind,
@@ -16,4 +17,5 @@ export const KINDS: Record<KindName, Kind<unknown>> = {
   marketplace: marketplaceKind,
   plugin: pluginKind,
   server: serverKind,
+  sync: syncKind,
 };

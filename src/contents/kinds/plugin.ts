@@ -3,6 +3,8 @@ import { SETTINGS } from '../../claude/layout.js';
 import * as native from '../../claude/plugin-commands.js';
 import { catalogue } from '../../claude/plugin-contents.js';
 import {
+  commitOf,
+  folderOf,
   hasFiles,
   optionKeys,
   placedIn,
@@ -11,6 +13,7 @@ import {
   pluginStates,
   putInstall,
   putPluginSecrets,
+  sameCommit,
   switchKeys,
 } from '../../claude/plugin-state.js';
 import { readMarketplaces, splitId } from '../../claude/plugins.js';
@@ -18,12 +21,12 @@ import { rewriteSetting } from '../../claude/texts.js';
 import { claudeIn } from '../../launch/claude-in.js';
 import type { Profile } from '../../profile/profile.js';
 import { errorCode, failure } from '../../system/failure.js';
-import { asObject, isEmpty, type JsonObject, leaves, sameJson, withValueAt } from '../../system/json.js';
+import { asObject, isEmpty, type JsonObject, leaves, mergeEdits, sameJson, withValueAt } from '../../system/json.js';
 import { didYouMean } from '../../system/suggest.js';
 import { type Change, entriesOf, type Entry, sideOf } from '../entry.js';
 import { cannotUndo, type Kind, type Writing } from '../kind.js';
 import { maskValue, secretsInValue } from '../secrets/values.js';
-import { keepFolder, returnFolder } from './plugin-folder.js';
+import { copyFolder, isKept, keepFolder, returnFolder } from './plugin-folder.js';
 import { editSettings, keepSettings } from './setting.js';
 
 /** Claude gives one code for an unknown plugin and an unknown marketplace. */
@@ -50,7 +53,12 @@ async function putBack(writing: Writing, id: string, state: PluginState): Promis
   const marketplace = splitId(id).marketplace!;
   if (!readMarketplaces(dir).some(({ name }) => name === marketplace))
     throw cannotUndo(`the marketplace ${marketplace} is gone.`);
-  if (!state.isMissing && !hasFiles(state)) returnFolder(writing, state);
+  // Two commits of one version have the same folder.
+  const now = stateOf(writing.profile, id);
+  const isReplaced = folderOf(now) === folderOf(state) && commitOf(now) !== commitOf(state);
+  if (state.copyOf) await copyFolder(writing, state);
+  else if (!state.isMissing && (!hasFiles(state) || (isReplaced && isKept(writing, state))))
+    returnFolder(writing, state);
   await putPluginSecrets(dir, id, installed.secrets);
   await editSettings(writing, (settings) =>
     withValueAt(withValueAt(settings, switchKeys(id), installed.switch), optionKeys(id), state.options),
@@ -62,14 +70,8 @@ async function askClaude(writing: Writing, { name, before, after, task }: Change
   const { context, profile } = writing;
   const claude = claudeIn(context, profile);
   if (!after) return native.uninstallPlugin(claude, name);
-  // Claude would call it up to date although its marketplace could not be reached.
-  if (
-    writing.failed.some((entry) => entry.kind === 'marketplace' && entry.name === splitId(name).marketplace) &&
-    (task ?? !before)
-  )
-    throw failure('marketplace_failed', `${name} is as it was, since its marketplace could not be fetched.`);
-  if (task === 'update') return native.updatePlugin(claude, name);
-  if (!before || before.isMissing || task)
+  if (task === 'update') await native.updatePlugin(claude, name);
+  else if (!before || before.isMissing || task)
     await native.installPlugin(claude, name).catch((error: unknown) => {
       throw errorCode(error) === 'not_found' ? notFound(profile, name) : error;
     });
@@ -79,6 +81,8 @@ async function askClaude(writing: Writing, { name, before, after, task }: Change
     await editSettings(writing, (settings) => withValueAt(settings, optionKeys(name), after.options));
 }
 
+const choicesOf = ({ enabled, options = {} }: PluginState): JsonObject => ({ enabled, options });
+
 const secrets = ({ name, value }: Entry<PluginState>): string[] => secretsInValue(value.options, optionKeys(name));
 
 export const pluginKind: Kind<PluginState> = {
@@ -86,9 +90,21 @@ export const pluginKind: Kind<PluginState> = {
   // A template need not name a version.
   same: (a, b) =>
     (a.version ?? b.version) === (b.version ?? a.version) &&
-    sameJson([a.enabled, a.isMissing, a.options ?? {}], [b.enabled, b.isMissing, b.options ?? {}]),
+    sameJson([a.enabled, a.isMissing, a.options ?? {}], [b.enabled, b.isMissing, b.options ?? {}]) &&
+    sameCommit(a, b),
+  merge(base, ours, theirs) {
+    // A new version is no reason to bring back or to keep a plugin that the other side has removed.
+    if (!ours || !theirs) return sameJson(choicesOf(base), choicesOf((ours ?? theirs)!)) ? {} : undefined;
+    const partsOf = (state: PluginState): JsonObject => ({
+      ...choicesOf(state),
+      version: theirs.version && state.version,
+    });
+    return mergeEdits(partsOf(base), partsOf(ours), partsOf(theirs)) as { value: PluginState } | undefined;
+  },
   rewrite: ({ name, value }, rewrite) => ({
     ...value,
+    commit: commitOf(value),
+    installed: undefined,
     options: rewriteSetting(value.options, optionKeys(name), rewrite) as JsonObject,
   }),
   show: ({ name, value: { version = 'any version', enabled, isMissing, options = {} } }) =>
@@ -108,11 +124,17 @@ export const pluginKind: Kind<PluginState> = {
     PLUGIN_FILES.map((file) => [file, file === SETTINGS && sideOf([change], 'after').flatMap(secrets).length > 0]),
   keep(writing, { before, after }) {
     keepSettings(writing);
-    if (!after) keepFolder(writing, before);
+    if (!after || after.copyOf) keepFolder(writing, before);
   },
   async write(writing, [change]) {
-    const { name, before, after } = change;
-    await (writing.from && after
+    const { name, before, after, task } = change;
+    // Claude would call it up to date although its marketplace could not be reached.
+    const isUnreachable = writing.failed.some(
+      (entry) => entry.kind === 'marketplace' && entry.name === splitId(name).marketplace,
+    );
+    if (after && isUnreachable && !writing.from && (task ?? !before))
+      throw failure('marketplace_failed', `${name} is as it was, since its marketplace could not be fetched.`);
+    await (after && (writing.from ?? after.copyOf)
       ? putBack(writing, name, placedIn(writing.profile.dir, after))
       : askClaude(writing, change));
     // Claude leaves a replaced version in place for some days, so it is copied only once it has been replaced.

@@ -4,9 +4,19 @@ import { type ConfigDir, SETTINGS, settingsFile } from '../../claude/layout.js';
 import { type Settings, settingsEnv, withEnv } from '../../claude/settings.js';
 import { readSettings } from '../../claude/settings-file.js';
 import { changeParts, partsOf } from '../../claude/settings-parts.js';
-import { keeping, namesIn, type SignIn, signInOf, withoutSignIn, withStateEnv } from '../../claude/sign-in.js';
+import {
+  besideSignIn,
+  keeping,
+  namesIn,
+  type SignIn,
+  signInOf,
+  withoutSignIn,
+  withStateEnv,
+} from '../../claude/sign-in.js';
 import { readStateKeys } from '../../claude/state.js';
 import { rewriteSetting } from '../../claude/texts.js';
+import type { Profile } from '../../profile/profile.js';
+import { signInAt } from '../../profile/sign-in.js';
 import { unlessFailing } from '../../system/failure.js';
 import { readBytes } from '../../system/files.js';
 import { canonical, formatJson, merge, sameJson, undotted } from '../../system/json.js';
@@ -28,6 +38,16 @@ export function signInPart(config: ConfigDir, settings: Settings): SignIn {
   const names = namesIn(signInOf(withStateEnv(settings, readStateKeys(config, ['env']))));
   const part = keeping(settings, (name) => names.includes(name));
   return withEnv(part, settingsEnv(part));
+}
+
+/** Settings from elsewhere, and apart from them what would be part of this profile's sign-in. */
+export function splitOffSignIn(profile: Profile, given: Settings): { rest: Settings; signIn: SignIn } {
+  const settings = besideSignIn(given, signInAt(profile));
+  const names = namesIn(signInPart(profile, merge(readSettings(profile.dir), settings)));
+  return {
+    rest: keeping(settings, (name) => !names.includes(name)),
+    signIn: keeping(settings, (name) => names.includes(name)),
+  };
 }
 
 const partKeys = (settings: Settings): string[] => partsOf(settings).map(canonical).sort();

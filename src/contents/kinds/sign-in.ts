@@ -42,7 +42,6 @@ import { storePath } from '../../profile/store.js';
 import { failure } from '../../system/failure.js';
 import { isEmpty, type JsonObject, merge, pick, sameJson } from '../../system/json.js';
 import { removeTree } from '../../system/write.js';
-import { diff } from '../diff.js';
 import type { Change, EntryName } from '../entry.js';
 import type { Kind, Writing } from '../kind.js';
 import { editSettings, keepSettings, settingEntries, signInPart } from './setting.js';
@@ -86,7 +85,7 @@ const whole = ({ settings, stateEnv }: SignInValue): SignIn =>
 export function replaceSignIn(profile: Profile, before: SignInValue, parts: Partial<SignInValue>): Change[] {
   const after = { ...before, stateEnv: {}, ...parts };
   const own = withoutSignIn(readSettings(profile.dir), before.settings);
-  const taken = diff(settingEntries(own), settingEntries(withoutSignIn(own, signInOf(own, after.settings))));
+  const taken = settingEntries(signInOf(own, after.settings)).map(({ value, ...name }) => ({ ...name, before: value }));
   return [...taken, { ...SIGN_IN, before, after, task: 'write' }];
 }
 

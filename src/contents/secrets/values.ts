@@ -60,8 +60,8 @@ export function secretsInValue(value: unknown, keys: string[]): string[] {
 }
 
 /** Masks secrets from elsewhere in a profile, however they look here. */
-export function maskKnown(value: unknown, known: string[]): unknown {
+export function maskKnown(value: unknown, known: string[], hide: (secret: string) => string = () => MASK): unknown {
   const mask = (_key: string, item: unknown): unknown =>
-    typeof item === 'string' ? known.reduce((text, secret) => text.replaceAll(secret, MASK), item) : item;
+    typeof item === 'string' ? known.reduce((text, secret) => text.replaceAll(secret, hide), item) : item;
   return JSON.parse(JSON.stringify(value, mask));
 }
