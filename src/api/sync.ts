@@ -2,8 +2,8 @@ import { changeOrFail } from '../contents/change.js';
 import { beginCommand, type Command, type CommandOptions } from '../contents/command.js';
 import { followingChanges } from '../contents/kinds/sync.js';
 import { type Following, readFollowing, type Source, sourceName, sourceNames } from '../profile/following.js';
-import { sameName } from '../profile/name.js';
-import { isList, type Profile, requireProfiles } from '../profile/profile.js';
+import { ALL, sameName } from '../profile/name.js';
+import { defaultProfile, isList, type Profile, requireProfiles } from '../profile/profile.js';
 import { selectProfile } from '../profile/selection.js';
 import { holderOf } from '../sync/layer.js';
 import type { Synced } from '../sync/report.js';
@@ -11,7 +11,7 @@ import { runSync, type SyncRunOptions } from '../sync/run.js';
 import { Sources } from '../sync/sources.js';
 import { sourcesMeant } from '../sync/typed-source.js';
 import type { Context } from '../system/context.js';
-import { failure } from '../system/failure.js';
+import { failure, unlessFailing } from '../system/failure.js';
 import { didYouMean } from '../system/suggest.js';
 import { unique } from '../system/text.js';
 import { withoutUrlSecrets } from '../system/urls.js';
@@ -34,6 +34,12 @@ export function syncProfiles(
     ...options,
     isEachAlone: isList(names ?? ''),
   });
+}
+
+/** Whether `default` follows something, and so might have been meant. */
+export function isLeftOutOfAll(context: Context, names = ''): boolean {
+  const sources = sameName(names, ALL) && unlessFailing(() => sourceNames(context, defaultProfile(context)));
+  return Boolean(sources && sources.length > 0);
 }
 
 export interface Follows {

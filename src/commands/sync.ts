@@ -1,8 +1,9 @@
 import { Flags } from '@oclif/core';
-import { type Follows, forgetSource, setAutoSync, syncProfiles } from '../api/sync.js';
+import { type Follows, forgetSource, isLeftOutOfAll, setAutoSync, syncProfiles } from '../api/sync.js';
 import { usageFailure } from '../system/failure.js';
 import { count, shellWord } from '../system/text.js';
 import { CcpCommand, optional, withSecretsFlag, yesFlag } from '../ui/command.js';
+import { inform } from '../ui/output.js';
 import { runTasks } from '../ui/progress.js';
 import { consentToSync, syncLines, syncProblems } from '../ui/sync-report.js';
 
@@ -69,6 +70,7 @@ export default class Sync extends CcpCommand {
       ? `${count(changes, 'change')} to make.`
       : `Made ${count(changes, 'change')}. To take that back: ccp undo`;
     this.report(synced, [...syncLines(synced, wasShown), ...(changes > 0 ? [closing] : [])], syncProblems(synced));
+    if (isLeftOutOfAll(context, profiles)) inform(['all leaves out default, which has sources too: ccp sync default']);
     if (synced.some(({ conflicts }) => conflicts.length > 0) || (flags.check && changes > 0)) process.exitCode = 1;
   }
 

@@ -1,8 +1,7 @@
 // A profile is built at its final path while its record waits in the trash, so a crash leaves no half of one.
 import fs from 'node:fs';
-import path from 'node:path';
-import { settingsFile, STATE } from '../claude/layout.js';
-import { ONBOARDING_KEYS, readStateKeys } from '../claude/state.js';
+import { settingsFile, stateFile } from '../claude/layout.js';
+import { ONBOARDING_KEYS, readState, readStateKeys } from '../claude/state.js';
 import { requireOwners } from '../profile/borrowers.js';
 import { moveToLive, refuseTakenName, saveTrashed, withStoreLock } from '../profile/changes.js';
 import { withOwnSettings } from '../profile/own-settings.js';
@@ -60,10 +59,13 @@ export function buildTemporary<T>(store: string, record: ProfileRecord, fill: Fi
   return build(store, record, 'temporary', fill);
 }
 
-export function startEmpty(context: Context, profile: Profile): void {
-  const { dir } = profile;
-  // Someone who knows Claude is spared its first-run screens, and the second sign-in among them.
+/** Someone who knows Claude is spared its first-run screens, and the second sign-in among them. */
+export function skipOnboarding(context: Context, profile: Profile): void {
   const onboarding = unlessFailing(() => readStateKeys(defaultProfile(context), ONBOARDING_KEYS)) ?? {};
-  if (!isEmpty(onboarding)) writeJson(path.join(dir, STATE), onboarding);
-  writeJson(settingsFile(dir), withOwnSettings(context, profile, {}));
+  if (!isEmpty(onboarding)) writeJson(stateFile(profile), { ...readState(profile), ...onboarding });
+}
+
+export function startEmpty(context: Context, profile: Profile): void {
+  skipOnboarding(context, profile);
+  writeJson(settingsFile(profile.dir), withOwnSettings(context, profile, {}));
 }

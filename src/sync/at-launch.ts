@@ -3,13 +3,14 @@ import { beginCommand } from '../contents/command.js';
 import type { Profile } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
 import { count, someOf, unique } from '../system/text.js';
+import { goesUnsaid } from './in-step.js';
 import type { Synced } from './report.js';
 import { runSync } from './run.js';
 import { Sources } from './sources.js';
 
 function summaryOf({ profile, changes, conflicts, heldBack, failed, problems }: Synced): string | undefined {
   const names = (entries: { name: string }[]): string => someOf(unique(entries.map(({ name }) => name)), 3);
-  const left = [...conflicts, ...failed, ...heldBack.filter(({ why }) => why !== 'shared' && why !== 'unreadable')];
+  const left = [...conflicts, ...failed, ...heldBack.filter((held) => !goesUnsaid(held))];
   const parts = [
     changes.length > 0 &&
       `synced ${count(changes.length, 'change')} from ${someOf(unique(changes.flatMap(({ source }) => source ?? [])))}`,

@@ -1,13 +1,12 @@
 // Remembers that there was nothing to do, and how everything looked then. While it looks the same, nothing is compared.
-import { filedAs, seenFile, type Source } from '../profile/following.js';
+import { filedAs, seenFile, type Source, sourceProfile } from '../profile/following.js';
 import { FORMAT } from '../profile/format.js';
 import type { Profile } from '../profile/profile.js';
 import { storePath } from '../profile/store.js';
 import type { Context } from '../system/context.js';
-import { unlessFailing } from '../system/failure.js';
-import { peekJson, stat } from '../system/files.js';
-import { formatJson } from '../system/json.js';
-import { joinStamps, lookAtProfile, setUpStamp } from './look.js';
+import { readText, stat } from '../system/files.js';
+import { asObject, tryParse } from '../system/json.js';
+import { joinStamps, profileStamp, setUpStamp, topOf } from './stamps.js';
 
 /** A launch leaves templates out, and `apply` also undoes the profile's own edits. */
 export type Occasion = 'sync' | 'apply' | 'launch';
@@ -32,36 +31,43 @@ export function stampFor(profile: Profile, sources: Source[], stamps: (string | 
   return joinStamps([JSON.stringify([profile.dir, profile.record?.shares, sources]), setUpStamp(profile), ...stamps]);
 }
 
-/** Undefined unless the profile is known to be in step. Otherwise what was passed over. */
-export function knownInStep(
-  store: string,
-  profile: Profile,
-  occasion: Occasion,
-  stamp?: string,
-): HeldBack[] | undefined {
-  const note = stamp ? peekJson(noteFile(store, profile, occasion)) : {};
-  const fits = note.format === FORMAT && note.stamp === `${stamp} ${seenMark(store, profile)}`;
-  return fits ? (note.heldBack as HeldBack[]) : undefined;
+export interface InStep {
+  stamp: string;
+  /** What was passed over. */
+  heldBack: HeldBack[];
+  /** For a launch, which has no time to walk its sources: what to look at in each. */
+  watched?: (string[] | undefined)[];
+}
+
+/** Undefined if there is none, or the last sync has seen something else since. */
+export function readInStep(store: string, profile: Profile, occasion: Occasion): InStep | undefined {
+  const note = asObject(tryParse(readText(noteFile(store, profile, occasion), Infinity)));
+  return note.format === FORMAT && note.seen === seenMark(store, profile) ? (note as unknown as InStep) : undefined;
 }
 
 export function inStepNote(
   store: string,
   profile: Profile,
   occasion: Occasion,
-  stamp: string,
-  heldBack: HeldBack[],
+  note: InStep,
 ): [file: string, text: string] {
   return [
     noteFile(store, profile, occasion),
-    formatJson({ format: FORMAT, stamp: `${stamp} ${seenMark(store, profile)}`, heldBack }),
+    JSON.stringify({ format: FORMAT, seen: seenMark(store, profile), ...note }),
   ];
 }
 
+/** These are as they are meant to be, and a launch does not speak of them. */
+export const goesUnsaid = ({ why }: HeldBack): boolean => why === 'shared' || why === 'unreadable';
+
 /** Whether a launch can skip its sync. */
 export function isInStepForLaunch(context: Context, profile: Profile, sources: Source[]): boolean {
-  const stamps = sources.map((source) =>
-    source.type === 'profile' ? unlessFailing(() => lookAtProfile(context, source).stamp) : '',
-  );
-  const heldBack = knownInStep(context.store, profile, 'launch', stampFor(profile, sources, stamps));
-  return heldBack?.every(({ why }) => why === 'shared' || why === 'unreadable') ?? false;
+  const note = readInStep(context.store, profile, 'launch');
+  if (!note?.heldBack.every(goesUnsaid)) return false;
+  const stamps = sources.map((source, at) => {
+    if (source.type !== 'profile') return '';
+    const followed = sourceProfile(context, source);
+    return followed && profileStamp(followed, note.watched?.[at] ?? [], topOf(followed));
+  });
+  return stampFor(profile, sources, stamps) === note.stamp;
 }

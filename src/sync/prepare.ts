@@ -1,5 +1,4 @@
 // Gets one profile's sync ready: looks at its sources and, unless nothing has moved, reads them.
-import path from 'node:path';
 import pMap from 'p-map';
 import { formatSeen } from '../contents/seen.js';
 import { readFollowing, seenFile, type Source, sourceName } from '../profile/following.js';
@@ -10,11 +9,11 @@ import { readText } from '../system/files.js';
 import { sameJson } from '../system/json.js';
 import { shellWord } from '../system/text.js';
 import { writeFile } from '../system/write.js';
-import { type HeldBack, inStepNote, knownInStep, seenMark, stampFor } from './in-step.js';
-import { serversStamp, stampOfAll } from './look.js';
+import { type HeldBack, inStepNote, readInStep, seenMark, stampFor } from './in-step.js';
 import { depthOf, withSource } from './order.js';
 import { type Intent, planSync, type SyncPlan } from './plan.js';
 import { type Look, Sources } from './sources.js';
+import { serversStamp, stampOfAll } from './stamps.js';
 
 export interface SyncRequest extends Pick<Intent, 'applied' | 'prune' | 'settle' | 'withSecrets'> {
   /** A throwaway has no use for remembering its source. */
@@ -50,8 +49,15 @@ function problemWith(profile: Profile, { source, name, problem }: Look, isApplie
 
 /** `apply` also compares what the profile itself has made of the template's entries. */
 function ownStamps(profile: Profile, { template }: Look): (string | undefined)[] {
-  const folder = profile.dir + path.sep;
-  return template ? [serversStamp(profile), stampOfAll(template.files.map(({ name }) => folder + name))] : [];
+  return template
+    ? [
+        serversStamp(profile),
+        stampOfAll(
+          profile.dir,
+          template.files.map(({ name }) => name),
+        ),
+      ]
+    : [];
 }
 
 export async function prepare(
@@ -86,11 +92,15 @@ export async function prepare(
     if (seenMark(store, profile) !== mark) return;
     const [file, text] = [seenFile(store, profile), formatSeen(plan.seen([]))];
     if (readText(file, Infinity) !== text) writeFile(file, text);
-    if (stamp && !plan.isOpen && problems.length === 0)
-      writeFile(...inStepNote(store, profile, occasion, stamp, plan.heldBack), undefined, { durable: false });
+    if (!stamp || plan.isOpen || problems.length > 0) return;
+    const watched = occasion === 'launch' ? looks.map((look) => look.profile?.watched) : undefined;
+    writeFile(...inStepNote(store, profile, occasion, { stamp, heldBack: plan.heldBack, watched }), undefined, {
+      durable: false,
+    });
   };
-  const heldBack = sources.length === 0 ? [] : knownInStep(store, profile, occasion, stamp);
-  if (heldBack) return { profile, sources, problems, heldBack, noteIdle };
+  const note = stamp ? readInStep(store, profile, occasion) : undefined;
+  if (sources.length === 0 || (note && note.stamp === stamp))
+    return { profile, sources, problems, heldBack: (sources.length > 0 && note?.heldBack) || [], noteIdle };
 
   const read = await pMap(looks, (look) => reader.layer(look, profile), { concurrency: 1 });
   for (const { layer, problems: faults } of read.filter(({ layer }) => !applied || layer.source === applied))

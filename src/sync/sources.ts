@@ -8,8 +8,9 @@ import { lockedInstalls } from '../template/installs.js';
 import { lastFetched } from '../template/remote.js';
 import { openTemplate, readTemplate, type Template } from '../template/template.js';
 import { type Layer, narrowed, templateLayer, unreadLayer } from './layer.js';
-import { joinStamps, lookAtProfile, type ProfileLook } from './look.js';
+import { lookAtProfile, type ProfileLook } from './look.js';
 import { afterChanges, profileLayer, type ProfileSource, readProfileSource } from './profile-source.js';
+import { joinStamps } from './stamps.js';
 
 /** `fetch` asks remotes, `kept` takes git templates as they were last fetched, and `profiles` leaves templates unread. */
 export type Reach = 'fetch' | 'kept' | 'profiles';

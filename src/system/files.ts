@@ -108,12 +108,12 @@ export async function readAll(stream: AsyncIterable<Buffer>, what: string, limit
   return decode(Buffer.concat(chunks));
 }
 
-/** Whether a file's next change will get another time than its last, however coarse the file system's clock. */
-export function isSettledSince(changedAt: number): boolean {
-  return Math.abs(Date.now() - changedAt) > (changedAt % 1000 === 0 ? 2000 : 20);
+/** Whether a change at `now` would get another time than the last, however coarse the file system's clock. */
+export function isSettled(changedAt: number, now = Date.now()): boolean {
+  return now - changedAt > (changedAt % 1000 === 0 ? 2000 : 20);
 }
 
 /** Changes whenever the file does. Undefined if that can't be promised yet. */
 export function stampOf({ ino, size, mtimeMs, ctimeMs }: fs.Stats): string | undefined {
-  return isSettledSince(ctimeMs) ? `${ino} ${size} ${Math.floor(mtimeMs)} ${Math.floor(ctimeMs)}` : undefined;
+  return isSettled(ctimeMs) ? `${ino} ${size} ${Math.floor(mtimeMs)} ${Math.floor(ctimeMs)}` : undefined;
 }

@@ -9,7 +9,7 @@ import { CONSOLE_DIR } from '../claude/variables.js';
 import { cloneInto } from '../clone/clone.js';
 import { callerEnvironment } from '../launch/environment.js';
 import { rememberIfNew } from '../launch/note-sign-in.js';
-import { buildTemporary, discard, startEmpty } from '../lifecycle/build.js';
+import { buildTemporary, discard, skipOnboarding, startEmpty } from '../lifecycle/build.js';
 import { borrowedLogin } from '../lifecycle/share.js';
 import { keepSignOfOtherLogin } from '../profile/account-changes.js';
 import { newRecord } from '../profile/changes.js';
@@ -68,6 +68,7 @@ async function fill(
     });
     if (build && !isWhole(build.dir))
       throw failure('busy', 'ccp gc has just deleted the build of this template.', 'Try again.');
+    if (build) skipOnboarding(context, profile);
   } else {
     startEmpty(context, profile);
     await (await import('../sync/whole.js')).applyWhole(context, profile, template!, { isForgotten: true });

@@ -261,14 +261,14 @@ test('a note that all is in step never hides an edit', async ({ box }) => {
   box.write({ 'project/team/ccp.json': {}, 'project/team/rules/a.md': 'one' });
   await box.ccp('apply work team --yes');
   const sameSizeAndTime = (file) => {
-    const { atime, mtime } = fs.statSync(file);
     fs.writeFileSync(file, 'two');
-    fs.utimesSync(file, atime, mtime);
+    fs.utimesSync(file, 1000, 1000);
   };
   for (const [line, file] of [
     ['sync work', box.path('.claude/CLAUDE.md')],
     ['apply work team', `${dir}/rules/a.md`],
   ]) {
+    fs.utimesSync(file, 1000, 1000);
     await box.ccp(line);
     expect(Object.keys(snapshot(`${box.store}/cache/in-step`)).join()).toContain(line.split(' ')[0]);
     sameSizeAndTime(file);
@@ -363,6 +363,12 @@ test('--auto syncs a launch at a terminal from profiles alone, never stops it, a
   box.write({ 'project/team/ccp.json': {}, 'project/team/agents/t.md': 'old' });
   await box.ccp('apply work team --yes');
   await box.ccp('sync work --auto');
+  const idle = async () => (await inTerminal(box, 'ccp exec work -- true').done).stdout;
+  for (const added of ['rules/b.md', 'top.md']) {
+    expect([await idle(), await idle()]).toEqual(['', '']);
+    box.write({ [added]: '' }, '.claude');
+    expect(await idle()).toContain('synced 1 change');
+  }
   box.write({ '.claude/rules/a.md': 'new', '.claude/hooks/.env': 'A=1', 'project/team/agents/t.md': 'new' });
   const launch = async (command = `cat ${dir}/rules/a.md ${dir}/agents/t.md`) =>
     (await inTerminal(box, `ccp exec work -- ${command}`, { env: { NO_COLOR: '1' } }).done).stdout;

@@ -75,6 +75,9 @@ test('without a lock, plugins follow their marketplace to another tag, and to a 
   await box.ccp('sync work --yes');
   expect(installed(box, dir)).toEqual({ foo: '3.0.0' });
   box.write({ 'project/team/ccp.json': manifest(`${market.url}#v1`, 'foo') });
+  market.close();
+  expectFailure(await box.tryCcp('sync work --yes'), 1, 'Could not replace marketplace');
+  await market.reopen();
   await box.ccp('sync work --yes');
   expect(installed(box, dir)).toEqual({ foo: '1.0.0' });
 });
