@@ -1,10 +1,12 @@
 import pMap from 'p-map';
 import { beginCommand, type CommandOptions } from '../contents/command.js';
+import { CONTENT_KINDS } from '../contents/entry.js';
 import { newRecord } from '../profile/changes.js';
-import { asSource } from '../profile/following.js';
+import { asSource, readFollowing, type Source } from '../profile/following.js';
 import { ALL, checkNewName, sameName } from '../profile/name.js';
-import { findProfile, fromRecord, isList, requireProfiles } from '../profile/profile.js';
+import { findProfile, fromRecord, isList, type Profile, requireProfiles } from '../profile/profile.js';
 import { withScratch } from '../profile/scratch.js';
+import { holderOf } from '../sync/layer.js';
 import type { Synced } from '../sync/report.js';
 import { runSync, type SyncRunOptions } from '../sync/run.js';
 import { Sources } from '../sync/sources.js';
@@ -30,6 +32,15 @@ export interface ApplyOutcome extends Synced {
   /** Variables that are not set, and plugins at another version. */
   notes: string[];
   created?: boolean;
+}
+
+/** An earlier `--only` still holds, which would be a surprise if it went unsaid. */
+function narrowing({ store }: Context, profile: Profile, applied: Source): string[] {
+  const { only } = readFollowing(store, profile).sources.find((source) => holderOf(source) === holderOf(applied)) ?? {};
+  const plural = (kinds: readonly string[]): string => kinds.map((kind) => `${kind}s`).join();
+  return only && !applied.only
+    ? [`${profile.name} takes only ${plural(only)} from it. For all, add: --only ${plural(CONTENT_KINDS)}`]
+    : [];
 }
 
 /** What a new profile would get. It is planned in a directory that is nobody's. */
@@ -62,10 +73,12 @@ export async function applySource(
   const how: SyncRunOptions = { applied, prune, withSecrets, isEachAlone: isList(names) };
   const ask = async (planned: Synced[]): Promise<void> => options.consent?.(planned, template);
   const withNotes = (outcome: Synced): ApplyOutcome => {
-    const profile = template && !outcome.refusal ? findProfile(context, outcome.profile) : undefined;
+    const profile = !outcome.refusal ? findProfile(context, outcome.profile) : undefined;
     return {
       ...outcome,
-      notes: profile ? remarks(context, profile, template!) : [],
+      notes: profile
+        ? [...(template ? remarks(context, profile, template) : []), ...narrowing(context, profile, applied)]
+        : [],
       created: missing.includes(outcome.profile) || undefined,
     };
   };

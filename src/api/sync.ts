@@ -1,7 +1,15 @@
 import { changeOrFail } from '../contents/change.js';
 import { beginCommand, type Command, type CommandOptions } from '../contents/command.js';
 import { followingChanges } from '../contents/kinds/sync.js';
-import { type Following, readFollowing, type Source, sourceName, sourceNames } from '../profile/following.js';
+import {
+  type Following,
+  lastNameOf,
+  readFollowing,
+  type Source,
+  sourceName,
+  sourceNames,
+  sourceProfile,
+} from '../profile/following.js';
 import { ALL, sameName } from '../profile/name.js';
 import { defaultProfile, isList, type Profile, requireProfiles } from '../profile/profile.js';
 import { selectProfile } from '../profile/selection.js';
@@ -69,7 +77,10 @@ export async function forgetSource(context: Context, names: string | undefined, 
   const profiles = profilesNamed(context, names);
   const candidates = sourcesMeant(context, typed).map(holderOf);
   const isNamed = (source: Source): boolean => sameName(sourceName(context, source), typed) || source.id === typed;
-  const isMeant = (source: Source): boolean => isNamed(source) || candidates.includes(holderOf(source));
+  const wasNamed = (source: Source): boolean =>
+    source.type === 'profile' && !sourceProfile(context, source) && sameName(lastNameOf(context, source.id), typed);
+  const isMeant = (source: Source): boolean =>
+    isNamed(source) || wasNamed(source) || candidates.includes(holderOf(source));
   const followed = profiles.flatMap((profile) => readFollowing(context.store, profile).sources);
   if (candidates.length === 0 && !followed.some(isMeant)) {
     const known = unique(followed.map((source) => sourceName(context, source)));

@@ -1,7 +1,7 @@
 // What a profile's sources held at its last sync: the base of the next merge. It holds no secret.
 import { hash } from 'node:crypto';
 import { INSTRUCTIONS } from '../claude/layout.js';
-import type { MarketplaceState, PluginState } from '../claude/plugin-state.js';
+import { commitOf, type MarketplaceState, type PluginState } from '../claude/plugin-state.js';
 import { seenFile } from '../profile/following.js';
 import { FORMAT, readOwnFile } from '../profile/format.js';
 import type { Profile } from '../profile/profile.js';
@@ -46,7 +46,10 @@ export function asChosen(entry: Entry): Entry {
   if (!isInstall(entry)) return entry;
   return {
     ...entry,
-    value: entry.kind === 'plugin' ? { version, enabled, options } : { source, sparsePaths, autoUpdate },
+    value:
+      entry.kind === 'plugin'
+        ? { version, enabled, options, expects: { commit: commitOf(entry.value as PluginState) } }
+        : { source, sparsePaths, autoUpdate },
   };
 }
 

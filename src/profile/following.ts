@@ -55,6 +55,11 @@ export function sourceProfile(context: Context, { id }: Source): Profile | undef
   return path.isAbsolute(id) ? unmanaged(DEFAULT, id, id) : profileWithId(context, id);
 }
 
+/** Of a profile that has been removed. Once it is deleted, only its id tells what it was first called. */
+export function lastNameOf({ store }: Context, id: string): string {
+  return unlessFailing(() => readTrashed(store, id))?.name ?? id.replace(/-\w+$/, '');
+}
+
 export function sourceName(context: Context, source: Source): string {
   const { type, id } = source;
   if (type === 'git') return id.startsWith('ssh:') ? id : withoutUrlSecrets(id);
@@ -62,7 +67,7 @@ export function sourceName(context: Context, source: Source): string {
   const profile = sourceProfile(context, source);
   if (profile?.record) return profile.name;
   if (!profile) {
-    const name = unlessFailing(() => readTrashed(context.store, id))?.name ?? id.replace(/-\w+$/, '');
+    const name = lastNameOf(context, id);
     // Another profile may have the name by now.
     return stat(liveFile(context.store, name)) ? id : name;
   }

@@ -130,6 +130,13 @@ class Installs {
     return Boolean(hasMoved) || ![undefined, was?.version, now.version].includes(asked?.version);
   }
 
+  /** Whether a profile has moved to another commit of the same version. */
+  private hasNewCommit(entry: Entry): boolean {
+    const [now, { version, expects }] = [this.now(entry)!, entry.value as State];
+    const was = (this.wants.base.get(keyOf(entry))?.value as State | undefined)?.expects?.commit;
+    return version === now.version && Boolean(was) && ![undefined, was, commitOf(now)].includes(expects?.commit);
+  }
+
   plugin(entry: Entry, layer: Layer): void {
     const [now, next, offered] = [this.now(entry), this.next(entry), this.offered(layer, entry)];
     if (!next || !offered) return;
@@ -138,7 +145,7 @@ class Installs {
     const isAbsent = !now || (now.isMissing && this.planned.has(keyOf(entry)));
     const isOther = (): boolean => {
       if (offered.isPinned) return commitOf(now) !== commitOf(offered) || Boolean(now!.isMissing);
-      return isCopied ? next.version !== now!.version : this.asksAnew(entry);
+      return isCopied ? next.version !== now!.version || this.hasNewCommit(entry) : this.asksAnew(entry);
     };
     if (!isAbsent && !isOther()) return;
     if (!this.bringMarketplace(entry, layer)) return this.drop(entry, this.stranded);
@@ -157,9 +164,8 @@ export function planInstalls(
   changes: Change[],
   wants: Wants,
 ): Record<'changes' | 'waiting' | 'stranded', Change[]> {
-  const isFromTemplate = (entry: Entry): boolean => Boolean(wants.layerOf(entry)?.template);
   const [wanted, planned] = [wants.theirs.filter(isInstall), changes.filter(isInstall)];
-  if (planned.length === 0 && !wanted.some(isFromTemplate)) return { changes, waiting: [], stranded: [] };
+  if (planned.length + wanted.length === 0) return { changes, waiting: [], stranded: [] };
 
   const installs = new Installs(context, profile, planned, wants);
   installs.settleRemovals();

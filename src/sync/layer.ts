@@ -29,6 +29,7 @@ import { withoutUrlSecrets } from '../system/urls.js';
 import { sharedPartOf } from '../template/apply.js';
 import { templateIn } from '../template/contents.js';
 import { sourceOf } from '../template/lock.js';
+import { parseAddress } from '../template/remote.js';
 import type { Template } from '../template/template.js';
 import type { HeldBack } from './in-step.js';
 
@@ -48,18 +49,16 @@ export interface Layer {
   secrets?: () => string[];
 }
 
-/** A template's plugin has no version to compare. This says what it asks for instead. */
+/** What a source asks of a plugin beyond what is compared. When that changes, the plugin is fetched or copied anew. */
 export interface Expecting {
-  expects?: { version?: string; origin?: string };
+  expects?: { version?: string; origin?: string; commit?: string };
 }
 
 /** What entries name their source by. A template in git stays the same source at another ref. */
 export function holderOf({ type, id }: Source): string {
-  return type === 'git'
-    ? withoutUrlSecrets(id)
-        .replace(/(\.git)?\/?(#[^:]*|$)/, '#')
-        .replace(/:?\/?$/, '')
-    : id;
+  if (type !== 'git') return id;
+  const { url, folder } = parseAddress(id);
+  return `${withoutUrlSecrets(url).replace(/(\.git)?\/?$/, '')}#${path.posix.join('/', folder, '.').replace(/\/$/, '')}`;
 }
 
 export const follows = ({ only }: Source, { kind }: EntryName): boolean => only?.includes(kind) ?? true;

@@ -41,7 +41,7 @@ function problemWith(profile: Profile, { source, name, problem }: Look, isApplie
   return [
     {
       code: isGone ? 'source_gone' : problem.code,
-      message: `Nothing was taken from ${name}. ${problem.message}`,
+      message: `Nothing was taken from ${name}. ${isGone && source.type === 'template' ? 'It is no longer there.' : problem.message}`,
       hint,
     },
   ];

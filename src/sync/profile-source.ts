@@ -1,6 +1,13 @@
 // A profile, read as a source. Whatever of it can't be read is unknown, and so never removed from those that follow it.
 import path from 'node:path';
-import { CREDENTIALS, SETTINGS, settingsFile, stateFile } from '../claude/layout.js';
+import {
+  CREDENTIALS,
+  INSTALLED_PLUGINS,
+  KNOWN_MARKETPLACES,
+  SETTINGS,
+  settingsFile,
+  stateFile,
+} from '../claude/layout.js';
 import type { PluginState } from '../claude/plugin-state.js';
 import { REGISTRIES } from '../claude/plugins.js';
 import type { Server } from '../claude/servers.js';
@@ -34,7 +41,7 @@ import type { Profile } from '../profile/profile.js';
 import { signInAt } from '../profile/sign-in.js';
 import type { Context } from '../system/context.js';
 import { failure, type Problem, toProblem, unlessFailing } from '../system/failure.js';
-import { decode, isDirectory, linkStat, readBytes, stat } from '../system/files.js';
+import { decode, isDirectory, linkStat, readBytes, readText, stat } from '../system/files.js';
 import { merge, sameJson } from '../system/json.js';
 import type { HeldBack } from './in-step.js';
 import { amongSettings, copyable, type Layer } from './layer.js';
@@ -77,15 +84,6 @@ export async function readProfileSource(
     }
   }
 
-  // Claude makes its own directory only when it is first run.
-  if (!isDirectory(dir))
-    unreadKinds.push(
-      'file',
-      'setting',
-      'marketplace',
-      'plugin',
-      ...(stat(stateFile(profile)) ? [] : ['server' as const]),
-    );
   const settings = await attempt(['setting', 'marketplace', 'plugin'], async () => {
     refuseDangling(dir, SETTINGS);
     const found = readSettings(dir);
@@ -102,6 +100,18 @@ export async function readProfileSource(
   });
   const signIn = unlessFailing(() => signInAt(profile));
   if (!signIn) unreadKinds.push('setting');
+  // Removing an entry leaves its file in place. One that is missing or blank has been lost, or has yet to be made.
+  const isBlank = unlessFailing(() => readText(settingsFile(dir))?.trim()) === '';
+  const homes: [file: string, kinds: KindName[]][] = [
+    [dir, ['file']],
+    [settingsFile(dir), ['setting', 'plugin', 'marketplace']],
+    [path.join(dir, INSTALLED_PLUGINS), ['plugin']],
+    [path.join(dir, KNOWN_MARKETPLACES), ['marketplace', 'plugin']],
+    [stateFile(profile), ['server']],
+  ];
+  for (const [file, kinds] of homes)
+    if (!stat(file) || (isBlank && file === settingsFile(dir))) unreadKinds.push(...kinds);
+  const odd = others.flatMap(({ type, entry }) => (type === 'odd' ? [entry] : []));
   return {
     profile,
     files: files.flatMap(({ entry, file }) => {
@@ -113,7 +123,7 @@ export async function readProfileSource(
     signIn: signIn ?? {},
     unread: new Set(others.map(({ entry }) => entry)),
     unreadKinds,
-    oddities: isDirectory(dir) ? others.flatMap(({ type, entry }) => (type === 'odd' ? [entry] : [])) : [dir],
+    oddities: isDirectory(dir) ? [...odd, ...(isBlank ? [SETTINGS] : [])] : [dir],
     problems,
   };
 }
@@ -137,12 +147,20 @@ export function afterChanges(source: ProfileSource, changes: Change[]): ProfileS
     return isInstall(entry)
       ? {
           ...entry,
-          value: { installed: { row: {} }, ...present, ...state, version: state.version ?? present?.version },
+          value: {
+            ...present,
+            ...state,
+            version: state.version ?? present?.version,
+            installed: state.installed ?? present?.installed ?? { row: {} },
+          },
         }
       : entry;
   };
   return {
     ...source,
+    unreadKinds: source.unreadKinds.filter(
+      (kind) => source.problems.length > 0 || !coming.some((entry) => entry.kind === kind),
+    ),
     files: [...source.files.filter(stays), ...files],
     settings: withChanges(
       source.settings,

@@ -68,7 +68,9 @@ export abstract class CcpCommand extends Command {
       .split(/\n\n|\nSee more help/);
     const message = flags[0]
       ? `There is no option ${flags[0]}.${didYouMean(flags[0], known)}`
-      : said.replace('required flag ', 'required flag --');
+      : said
+          .replace('required flag ', 'required flag --')
+          .replace(/=\S* cannot also be provided when using/, " can't be used with");
     throw usageFailure(message, `See: ccp ${this.id} --help`);
   }
 }

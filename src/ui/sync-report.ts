@@ -116,7 +116,7 @@ export function syncLines(all: Synced[], wasShown = false): Line[] {
           )} ${list.length > 1 ? several : one}`,
         ]
       : [];
-  const idle = all.filter(isIdle);
+  const idle = all.filter((synced) => isIdle(synced) && !synced.heldBack.some(({ why }) => why === 'secret'));
   return [
     ...(wasShown
       ? sentence(

@@ -191,7 +191,11 @@ test('a secret is named and held back, and a sign-in never crosses', async ({ bo
     hooks: hook('guard', 'PreToolUse'),
   });
 
-  expect((await box.ccp('sync work --with-secrets --yes')).stdout).not.toMatch(RegExp(`${TOKEN}|plainlookingword`));
+  box.write({ 'hooks/.env': 'A=own' }, dir);
+  expect(await synced(box, 'work --theirs')).toMatchObject({ changes: [], conflicts: [{ name: 'hooks/.env' }] });
+  expect((await box.ccp('sync work --theirs --with-secrets --yes')).stdout).not.toMatch(
+    RegExp(`${TOKEN}|plainlookingword`),
+  );
   expect(box.json(dir, '.claude.json').mcpServers.notes.env).toEqual({ TOKEN });
   expect(box.read(dir, 'settings.json') + box.read(dir, 'settings.ci.json')).not.toMatch(/stranger|plainlookingword/);
 });
@@ -207,6 +211,7 @@ describe("what can't be read is not removed", () => {
     'a dangling state file': (box) => dangle(box, '.claude.json'),
     'settings that Claude rejects': (box) => box.write({ '.claude/settings.json': { model: 5 } }),
     'settings that are cut short': (box) => box.write({ '.claude/settings.json': '{"mo' }),
+    'blank settings': (box) => box.write({ '.claude/settings.json': '' }),
     'an empty state file': (box) => box.write({ '.claude.json': '' }),
     'no ~/.claude': (box) => fs.rmSync(box.path('.claude'), { recursive: true }),
   };
@@ -343,8 +348,13 @@ describe('sources', () => {
     expect((await synced(box)).changes).toEqual([]);
     changeSettings(box, 'project/team', { env: {} });
     expect((await synced(box)).changes).toMatchObject([{ before: 'team', after: 'base2', source: 'default' }]);
-    await box.ccp('sync work --forget default');
-    expect([(await synced(box)).changes, box.exists(dir, 'rules/a.md')]).toEqual([[], true]);
+    changeSettings(box, 'project/team', { env: { A: 'team' } });
+    await synced(box);
+    for (const source of ['./team', 'default']) {
+      await box.ccp(`sync work --forget ${source}`);
+      expect((await synced(box)).changes).toEqual([]);
+    }
+    expect([box.json(dir, 'settings.json').env.A, box.exists(dir, 'rules/a.md')]).toEqual(['team', true]);
   });
 
   test('a word that could be two is an error', async ({ box }) => {
@@ -388,4 +398,11 @@ test('--auto syncs a launch at a terminal from profiles alone, never stops it, a
   await untilPrinted(terminal, 'Make these changes?');
   terminal.stdin.write('y');
   expect([(await terminal.done).code, await launch()]).toEqual([0, 'newnew']);
+});
+
+test('a file that a source has lost takes nothing with it', async ({ box }) => {
+  changeState(box, '', { mcpServers: { notes: { command: 'true' } } });
+  await follower(box, { 'settings.json': { permissions: { deny: ['Write'] } } });
+  for (const file of ['.claude.json', '.claude/settings.json']) fs.rmSync(box.path(file));
+  expect(await synced(box)).toMatchObject({ changes: [], problems: [] });
 });

@@ -142,12 +142,14 @@ describe('a lock', () => {
     await requestOf(box, api, ['work']);
     expect(hooksRun(box)).toContain(`bar 1.0.0 ${dir}/plugins/cache/market/bar/1.0.0`);
 
+    const follower = await box.create('follower', '--from', 'work', '--follow');
     await box.ccp('lock team');
     expect((await box.tryCcp('diff work team --exit-code')).stdout).toMatch(
       RegExp(`own@market +1.0.0 at ${first.own.slice(0, 7)} +1.0.0 at`),
     );
-    await box.ccp('sync work --yes');
+    await box.ccp('sync all --yes');
     expectAt(second, 'second');
+    expect(installed(box, follower, 'gitCommitSha')).toEqual(installed(box, dir, 'gitCommitSha'));
     await box.ccp('diff work team --exit-code');
     market.close();
     await box.ccp('undo --yes');
@@ -175,6 +177,10 @@ describe('a lock', () => {
       { foo: '1.0.0', dep: '2.0.0' },
       installed(box, dir, 'gitCommitSha'),
     ]);
+    await box.ccp('update-plugins work');
+    expect((await box.ccpJson('apply copy work --dry-run')).conflicts).toContainEqual(
+      expect.objectContaining({ ours: '1.0.0', theirs: '3.0.0' }),
+    );
   });
 
   test("names what it can't pin", async ({ box }) => {

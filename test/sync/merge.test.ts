@@ -89,7 +89,7 @@ test('a git address is a URL, a ref and a folder, and stays one source at anothe
   });
   expect(parseAddress('https://host/a#:x')).toEqual({ url: 'https://host/a', ref: 'HEAD', folder: 'x' });
   const holders = (...ids) => new Set(ids.map((id) => holderOf({ type: 'git', id }))).size;
-  expect(holders('https://h/a.git#v1:x', 'https://me:pw@h/a#v2:x/', 'https://h/a/#:x')).toBe(1);
+  expect(holders('https://h/a.git#v1:x', 'https://me:pw@h/a#v2:x/', 'https://h/a/#:./x')).toBe(1);
   expect(holders('https://h/a', 'https://h/a.git#main')).toBe(1);
   expect(holders('https://h/a#v1:x', 'https://h/a#v1:y', 'https://h/b#v1:x', 'https://h/a')).toBe(4);
 });

@@ -89,7 +89,7 @@ class World {
     for (const entry of ENTRIES.filter((one) => theirs[one] !== seen[one])) {
       const isConflict = ours[entry] !== seen[entry] && ours[entry] !== theirs[entry];
       const comes = ours[entry] !== theirs[entry] && (!isConflict || side === 'theirs');
-      if (isConflict && !side) record.conflicts.push(entry);
+      if (isConflict && (!side || (comes && theirs[entry] === SECRET))) record.conflicts.push(entry);
       if ((isConflict && !side) || (comes && theirs[entry] === SECRET)) continue;
       record.isRecorded ||= comes || isConflict;
       if (comes) ours[entry] = theirs[entry];
