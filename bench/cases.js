@@ -29,6 +29,21 @@ async function* launch({ box, stub }, { isNode20 }) {
   yield ['exec', ours, '@kaitranntt/ccs', peer, '≥ 9'];
 }
 
+/** In a checkout that only the last of them fits. */
+async function* rules({ box, stub }, { isNode20 }) {
+  const work = { name: 'work', dir: (await box.ccpJson('path work')).dir };
+  const many = (key) => Object.fromEntries(Array.from({ length: 250 }, (_, n) => [key(n), work]));
+  const all = { format: 1, folders: many((n) => `/clients/c${n}`), remotes: many((n) => `github.com/org${n}/*`) };
+  box.write({
+    [`${box.store}/rules.json`]: all,
+    'project/.git/config': '[remote "origin"]\n\turl = git@github.com:org249/api.git\n',
+  });
+  yield* againstNode(box, 61, { 'exec, with 500 rules': 'ccp exec -- claude -p hello' }, isNode20 ? '≤ 1.5' : '≤ 1.3', {
+    env: stub,
+  });
+  for (const file of [`${box.store}/rules.json`, box.path('project/.git')]) fs.rmSync(file, { recursive: true });
+}
+
 async function* library({ box, installed }) {
   const call = (code) => [
     'node',
@@ -172,4 +187,4 @@ async function* growth({ box }, { size, tenth }) {
   }
 }
 
-export const CASES = { launch, library, store, others, change, clone, install, sync, fleet, lean, growth };
+export const CASES = { launch, rules, library, store, others, change, clone, install, sync, fleet, lean, growth };

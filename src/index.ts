@@ -25,7 +25,7 @@ export interface Profile {
 }
 
 export interface CurrentProfile extends Profile {
-  origin: 'argument' | 'CLAUDE_CONFIG_DIR' | 'CCP_PROFILE' | 'ccprofile' | 'global' | 'default';
+  origin: 'argument' | 'CLAUDE_CONFIG_DIR' | 'CCP_PROFILE' | 'private' | 'remote' | 'ccprofile' | 'global' | 'default';
 }
 
 export interface CreateOptions extends Surroundings {

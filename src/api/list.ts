@@ -6,11 +6,11 @@ import { accountSummary, shareOwners } from '../inspect/accounts.js';
 import type { ProfileSummary } from '../inspect/summary.js';
 import { sourceNames } from '../profile/following.js';
 import { allProfiles, type Profile, requireDirectory } from '../profile/profile.js';
-import { selectProfile } from '../profile/selection.js';
+import { NOTHING_CHOSEN, selectProfile } from '../profile/selection.js';
 import { readSignIn, SIGN_IN_STATE_KEYS } from '../profile/sign-in.js';
 import { trashedRecords } from '../profile/store.js';
 import type { Context } from '../system/context.js';
-import { type Problem, toProblem } from '../system/failure.js';
+import { errorCode, type Problem, toProblem } from '../system/failure.js';
 
 function summarize(context: Context, profile: Profile, current: boolean): ProfileSummary {
   const { name, dir } = profile;
@@ -57,7 +57,7 @@ export function listProfiles(context: Context): { profiles: ProfileSummary[]; pr
   try {
     current = selectProfile(context).profile.dir;
   } catch (error) {
-    damaged.push(toProblem(error));
+    if (errorCode(error) !== NOTHING_CHOSEN) damaged.push(toProblem(error));
   }
   return {
     profiles: profiles.map((profile) => summarize(context, profile, profile.dir === current)),

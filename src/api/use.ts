@@ -2,14 +2,20 @@ import path from 'node:path';
 import { COMMENT, PROFILE_FILE, SIZE_LIMIT, wordsIn } from '../profile/ccprofile.js';
 import { changeConfig, withStoreLock } from '../profile/changes.js';
 import { findProfile, type Profile, referenceTo, requireProfile } from '../profile/profile.js';
+import { parsePattern, patternsFor, readRules } from '../profile/rules.js';
 import { explainSelection, selectProfile } from '../profile/selection.js';
 import { signpostStore } from '../profile/signpost.js';
+import { readConfig } from '../profile/store.js';
 import { setUpLine } from '../shell/shells.js';
 import { shimComesFirst } from '../shell/shims.js';
 import type { Context } from '../system/context.js';
 import { failure, toProblem } from '../system/failure.js';
 import { isDirectory, linkStat, readText, stat } from '../system/files.js';
+import { checkoutRoot } from '../system/git.js';
+import { remotesAt } from '../system/git-remotes.js';
+import { withValueAt } from '../system/json.js';
 import { removeTree, writeFile } from '../system/write.js';
+import { changeRules } from './rules.js';
 
 function fileHere(cwd: string): string {
   const file = path.join(cwd, PROFILE_FILE);
@@ -58,8 +64,20 @@ export interface Chosen {
   global?: true;
   /** The `.ccprofile` that was written or deleted. */
   file?: string | null;
+  /** What a private or a remote rule is for. */
+  folder?: string;
+  remote?: string;
+  /** Whether there was such a rule before. */
+  existed?: boolean;
+  require?: boolean;
   /** Why plain `claude` would not use it here all the same. */
   notes: string[];
+}
+
+/** A remote rule is often given from elsewhere, where it is not meant to apply. */
+function isMeantHere(context: Context, remote: string | undefined): boolean {
+  const root = checkoutRoot(context.cwd);
+  return !remote || Boolean(root && patternsFor(remotesAt(root, context), [remote]).length > 0);
 }
 
 function whatOutranks(context: Context, chosen: Profile): string[] {
@@ -72,17 +90,58 @@ function whatOutranks(context: Context, chosen: Profile): string[] {
   }
 }
 
+function shimNotes(context: Context): string[] {
+  return shimComesFirst(context)
+    ? []
+    : [`for plain claude to follow, add to your rc file: ${setUpLine(context.env, context.platform)}`];
+}
+
+/** Returns whether there was such a rule before. */
+async function setRule(
+  context: Context,
+  kind: 'folders' | 'remotes',
+  key: string,
+  profile?: Profile,
+): Promise<boolean> {
+  const existed = Object.hasOwn(readRules(context.store)[kind] ?? {}, key);
+  if (profile ?? existed)
+    await changeRules(context, (rules) => withValueAt({ ...rules }, [kind, key], profile && referenceTo(profile)));
+  return existed;
+}
+
+export interface UseOptions {
+  global?: boolean;
+  private?: boolean;
+  /** A pattern, as in `github.com/acme/*`. */
+  remote?: string;
+}
+
+async function choose(context: Context, profile: Profile | undefined, options: UseOptions): Promise<Partial<Chosen>> {
+  const [folder, remote] = [context.cwd, options.remote === undefined ? undefined : parsePattern(options.remote)];
+  if (remote) return { remote, existed: await setRule(context, 'remotes', remote, profile) };
+  if (options.private) return { folder, existed: await setRule(context, 'folders', folder, profile) };
+  if (!options.global) return { file: (profile ? useHere(context, profile) : unsetHere(context)) ?? null };
+  await useGlobally(context, profile);
+  return { global: true };
+}
+
 /** Without a name, the choice is taken back. */
 export async function chooseProfile(
   context: Context,
   name: string | undefined,
-  { global = false } = {},
+  options: UseOptions = {},
 ): Promise<Chosen> {
   const profile = name === undefined ? undefined : requireProfile(context, name);
-  if (global) await useGlobally(context, profile);
-  const where = global ? { global } : { file: (profile ? useHere(context, profile) : unsetHere(context)) ?? null };
-  const notes = profile ? whatOutranks(context, profile) : [];
-  if (profile && !shimComesFirst(context))
-    notes.push(`for plain claude to follow, add to your rc file: ${setUpLine(context.env, context.platform)}`);
+  const where = await choose(context, profile, options);
+  const notes = profile
+    ? [...(isMeantHere(context, where.remote) ? whatOutranks(context, profile) : []), ...shimNotes(context)]
+    : [];
   return { name: profile?.name ?? null, ...where, notes };
+}
+
+export async function requireChoice(context: Context, require: boolean): Promise<Chosen> {
+  await changeRules(context, (rules) => ({ ...rules, require: require || undefined }));
+  const isMoot = require && readConfig(context.store).global;
+  const notes = isMoot ? ['the global choice still applies everywhere. To end it: ccp use --unset --global'] : [];
+  return { name: null, require, notes: require ? [...notes, ...shimNotes(context)] : [] };
 }

@@ -10,11 +10,12 @@ import { claudeInScratch } from '../launch/claude-in.js';
 import { callerEnvironment } from '../launch/environment.js';
 import type { Profile } from '../profile/profile.js';
 import { withScratch } from '../profile/scratch.js';
-import { selectProfile } from '../profile/selection.js';
+import { NOTHING_CHOSEN, selectProfile } from '../profile/selection.js';
 import { hasOwnSignIn, quickly, readSignIn } from '../profile/sign-in.js';
 import { setUpLine } from '../shell/shells.js';
 import { installShims, shimComesFirst, shimFiles } from '../shell/shims.js';
 import type { Context } from '../system/context.js';
+import { errorCode } from '../system/failure.js';
 import { readText, stat } from '../system/files.js';
 import { findProgram, isExecutable, programCandidates } from '../system/programs.js';
 import { shellWord } from '../system/text.js';
@@ -56,8 +57,13 @@ export function checkShim(context: Context): Finding[] {
 }
 
 export function checkSelection(context: Context): Finding[] {
-  const { note } = selectProfile(context);
-  return note ? [warning('overridden_choice', note, 'unset CLAUDE_CONFIG_DIR')] : [];
+  try {
+    const { note } = selectProfile(context);
+    return note ? [warning('overridden_choice', note, 'unset CLAUDE_CONFIG_DIR')] : [];
+  } catch (error) {
+    if (errorCode(error) !== NOTHING_CHOSEN) throw error;
+    return [];
+  }
 }
 
 /** ccp drops these for its own profiles, but leaves `default` as it is. */

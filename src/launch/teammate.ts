@@ -4,17 +4,17 @@ import { LAUNCHER, parentOfTeammate, TEAMMATE_VARIABLES } from '../claude/launch
 import { homeConfigDir } from '../claude/layout.js';
 import { inheritedSignIn } from '../claude/sign-in.js';
 import { isStorageVariable, outsideClaude } from '../claude/variables.js';
-import { findProfileFile } from '../profile/ccprofile.js';
+import { nearestPlace } from '../profile/choice.js';
 import { fromRecord, requireRecordAt, unmanaged } from '../profile/profile.js';
 import { quickly, readSignIn } from '../profile/sign-in.js';
 import type { Context, Env } from '../system/context.js';
-import { failure, unlessFailing } from '../system/failure.js';
+import { failure } from '../system/failure.js';
 import { pick } from '../system/json.js';
 import { environmentOf } from '../system/processes.js';
 import { carriedOver } from './additions.js';
 import { callerEnvironment, launchEnvironment } from './environment.js';
-import { settingSources } from './invocation.js';
 import { type Lead, markOf } from './hand-down.js';
+import { settingSources } from './invocation.js';
 
 /** Values that the launch inherited can't go on a command line, so they come from the pane or the parent's process. */
 function inheritedValues({ name, kept, mark }: Lead, pane: Env, dir: string, args: string[]): Env {
@@ -50,7 +50,7 @@ export function teammateEnvironment(pane: Context, lead: Lead, command: string[]
 
   const context = { ...pane, store, env };
   const facts = readSignIn(context, profile, quickly);
-  const selection = { profile, origin: 'argument' as const, file: unlessFailing(() => findProfileFile(pane.cwd)) };
+  const selection = { profile, origin: 'argument' as const, file: nearestPlace({ ...context, cwd: pane.cwd }) };
   return {
     ...launchEnvironment(context, selection, { keepEnv: kept, atTerminal: true }, facts).env,
     ...carriedOver(facts, settingSources(context, profile, parseArguments(args))).env,

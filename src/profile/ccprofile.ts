@@ -2,29 +2,17 @@
 import path from 'node:path';
 import { failure, toProblem } from '../system/failure.js';
 import { isDirectory, KIB, linkStat, readText, stat } from '../system/files.js';
-import { mainCheckout } from '../system/git.js';
-import { ancestors } from '../system/paths.js';
 import { words } from '../system/text.js';
 
 export const PROFILE_FILE = '.ccprofile';
 
-function fileIn(dir: string): string | undefined {
+export function profileFileIn(dir: string): string | undefined {
   const file = path.join(dir, PROFILE_FILE);
   return linkStat(file) && !isDirectory(file) ? file : undefined;
 }
 
-export function findProfileFile(cwd: string, followWorktrees = true): string | undefined {
-  for (const dir of ancestors(cwd)) {
-    const own = fileIn(dir);
-    const main = !own && followWorktrees ? mainCheckout(dir) : undefined;
-    const found = own ?? (main && findProfileFile(main, false));
-    if (found) return found;
-  }
-  return undefined;
-}
-
 /** Anyone can leave a file in /tmp. */
-function isPlanted(file: string): boolean {
+export function isPlanted(file: string): boolean {
   const me = process.getuid?.();
   const isOthers = me !== undefined && [linkStat(file), stat(file)].some((stats) => stats && stats.uid !== me);
   return isOthers && (stat(path.dirname(file))!.mode & 0o002) !== 0;

@@ -11,7 +11,7 @@ export interface Enclosing {
   name: string;
   /** Absent for `default`. */
   dir?: string;
-  /** The nearest `.ccprofile` at that launch. */
+  /** Where the nearest rule or `.ccprofile` was at that launch. */
   file?: string;
   /** The variables that ccp changed, with null for unset. */
   changed: Record<string, [before: string | null, after: string | null]>;

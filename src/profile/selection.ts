@@ -3,9 +3,9 @@ import path from 'node:path';
 import { CONFIG_DIR } from '../claude/variables.js';
 import type { Context } from '../system/context.js';
 import { failure, unlessFailing } from '../system/failure.js';
-import { realPath, samePlace, withTilde } from '../system/paths.js';
+import { realPath, samePlace } from '../system/paths.js';
 import { shellWord } from '../system/text.js';
-import { findProfileFile, readProfileFile } from './ccprofile.js';
+import { type Choice, describeChoice, findChoice, nearestPlace } from './choice.js';
 import { type Enclosing, FAILED_VARIABLE, isSetByCcp, PROFILE_VARIABLE, readEnclosing } from './enclosing.js';
 import { GLOBAL_CHOICE, missingProfile } from './missing.js';
 import { DEFAULT, sameName } from './name.js';
@@ -18,21 +18,27 @@ import {
   requireProfile,
   unmanaged,
 } from './profile.js';
+import { readRules } from './rules.js';
 import { readConfig } from './store.js';
 
-export type Origin = 'argument' | 'CLAUDE_CONFIG_DIR' | 'CCP_PROFILE' | 'ccprofile' | 'global' | 'default';
+export type Origin = 'argument' | 'CLAUDE_CONFIG_DIR' | 'CCP_PROFILE' | Choice['origin'] | 'global' | 'default';
+
+/** The code of the refusal that `use --require` asks for, which is no fault. */
+export const NOTHING_CHOSEN = 'nothing_chosen';
 
 export interface Selection {
   profile: Profile;
   origin: Origin;
-  /** The nearest `.ccprofile`, whether or not it decided. */
+  /** The rule's folder or pattern, or the `.ccprofile`, if one decided. */
+  rule?: string;
+  /** Where the nearest of those is, whether or not it decided. */
   file?: string;
   /** The launch that this one is inside and takes its profile from. */
   inherited?: Enclosing;
   note?: string;
 }
 
-function byConfigDir(context: Context, file: string | undefined): Selection | undefined {
+function byConfigDir(context: Context): Selection | undefined {
   const { env, store, cwd } = context;
   const variable = env[CONFIG_DIR];
   if (!variable || isSetByCcp(env, CONFIG_DIR)) return undefined;
@@ -43,21 +49,22 @@ function byConfigDir(context: Context, file: string | undefined): Selection | un
   const managed = profileAt(store, dir);
   if (!managed && isInStore(store, dir)) throw missingProfile(store, { name: dir, dir: realPath(dir) }, CONFIG_DIR);
   const profile = managed ?? unmanaged(defaultDir ? dir : DEFAULT, variable, cwd);
-  const overrides = file && !sameName(unlessFailing(() => readProfileFile(file)) ?? '', profile.name);
-  const note = `CLAUDE_CONFIG_DIR overrides ${file}. ${managed ? `This runs as ${managed.name}.` : `Unset it, or if you always export it: ccp adopt default ${shellWord(dir)}`}`;
-  return { profile, origin: 'CLAUDE_CONFIG_DIR', file, note: overrides ? note : undefined };
+  const choice = unlessFailing(() => findChoice(context));
+  const overrides = choice && !sameName(unlessFailing(choice.profile)?.name ?? '', profile.name);
+  const note = `CLAUDE_CONFIG_DIR overrides ${choice && describeChoice(choice)}. ${managed ? `This runs as ${managed.name}.` : `Unset it, or if you always export it: ccp adopt default ${shellWord(dir)}`}`;
+  return { profile, origin: 'CLAUDE_CONFIG_DIR', file: choice?.place, note: overrides ? note : undefined };
 }
 
 /** An editor or tmux carries a launch's profile into other projects. */
 function byEnclosingLaunch(context: Context, enclosing: Enclosing): Selection {
   const profile = followReference(context, enclosing, PROFILE_VARIABLE);
-  const file = findProfileFile(context.cwd);
-  if (file && !(enclosing.file && samePlace(file, enclosing.file))) {
-    const wanted = requireProfile(context, readProfileFile(file), file);
+  const choice = findChoice(context);
+  if (choice && !(enclosing.file && samePlace(choice.place, enclosing.file))) {
+    const wanted = choice.profile();
     if (wanted.dir !== profile.dir) {
       throw failure(
         'profile_conflict',
-        `This was started inside the profile ${profile.name}, but ${file} names ${wanted.name}.`,
+        `This was started inside the profile ${profile.name}, but ${describeChoice(choice)} names ${wanted.name}.`,
         `Say which: ccp exec ${wanted.name}, or ccp exec ${profile.name}`,
       );
     }
@@ -66,9 +73,9 @@ function byEnclosingLaunch(context: Context, enclosing: Enclosing): Selection {
 }
 
 export function selectProfile(context: Context, name?: string): Selection {
-  const { env, store, cwd } = context;
-  const nearest = (): string | undefined => unlessFailing(() => findProfileFile(cwd));
-  if (name !== undefined) return { profile: requireProfile(context, name), origin: 'argument', file: nearest() };
+  const { env, store } = context;
+  if (name !== undefined)
+    return { profile: requireProfile(context, name), origin: 'argument', file: nearestPlace(context) };
 
   if (env[FAILED_VARIABLE]) {
     throw failure(
@@ -78,29 +85,41 @@ export function selectProfile(context: Context, name?: string): Selection {
     );
   }
 
-  const exported = env[CONFIG_DIR] ? byConfigDir(context, nearest()) : undefined;
+  const exported = env[CONFIG_DIR] ? byConfigDir(context) : undefined;
   if (exported) return exported;
 
   if (isSetByCcp(env, PROFILE_VARIABLE) && env[PROFILE_VARIABLE])
     return byEnclosingLaunch(context, readEnclosing(env)!);
   const variable = env[PROFILE_VARIABLE];
   if (variable)
-    return { profile: requireProfile(context, variable, PROFILE_VARIABLE), origin: 'CCP_PROFILE', file: nearest() };
+    return {
+      profile: requireProfile(context, variable, PROFILE_VARIABLE),
+      origin: 'CCP_PROFILE',
+      file: nearestPlace(context),
+    };
 
-  const file = findProfileFile(cwd);
-  if (file) return { profile: requireProfile(context, readProfileFile(file), file), origin: 'ccprofile', file };
+  const rules = readRules(store);
+  const choice = findChoice(context, rules);
+  if (choice) return { profile: choice.profile(), origin: choice.origin, rule: choice.rule, file: choice.place };
 
   const { global } = readConfig(store);
   if (global) return { profile: followReference(context, global, GLOBAL_CHOICE), origin: 'global' };
+  if (rules.require)
+    throw failure(
+      NOTHING_CHOSEN,
+      'No profile is chosen for this folder, and ccp use --require is on.',
+      'Choose one: ccp use NAME --private\nOr for once: ccp exec NAME',
+    );
   return { profile: defaultProfile(context), origin: 'default' };
 }
 
-export function explainSelection({ origin, file }: Selection, home: string): string {
-  const reasons: Record<Origin, string> = {
+export function explainSelection({ origin, rule = '' }: Selection, home: string): string {
+  if (origin === 'private' || origin === 'remote' || origin === 'ccprofile')
+    return `from ${describeChoice({ origin, rule }, home)}`;
+  const reasons = {
     argument: 'named on the command line',
     CLAUDE_CONFIG_DIR: 'from CLAUDE_CONFIG_DIR',
     CCP_PROFILE: 'from CCP_PROFILE',
-    ccprofile: `from ${withTilde(file ?? home, home)}`,
     global: 'the global choice',
     default: 'nothing else is chosen',
   };

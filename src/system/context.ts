@@ -19,7 +19,7 @@ export const homeStore = (home: string): string => path.join(home, '.local', 'sh
 export const storeSignpost = (home: string): string => path.join(home, '.local', 'state', 'ccp', 'store');
 
 export function isInUse(store: string): boolean {
-  return ['profiles', 'config.json'].some((entry) => fs.existsSync(path.join(store, entry)));
+  return ['profiles', 'config.json', 'rules.json'].some((entry) => fs.existsSync(path.join(store, entry)));
 }
 
 /** Some terminals change XDG_DATA_HOME, so a store that is in use comes before an empty one. */

@@ -3,16 +3,28 @@ import path from 'node:path';
 import { readText, stat } from './files.js';
 import { ancestors, realPath } from './paths.js';
 
-/** If `dir` is the root of a linked worktree: its main checkout, or the bare repository. */
-export function mainCheckout(dir: string): string | undefined {
+/** Where a `.git` that is a file leads, as it is in a worktree or a submodule. */
+function linkedGitDir(dir: string): { own: string; common?: string } | undefined {
   const marker = path.join(dir, '.git');
   const gitDir = stat(marker)?.isFile() ? /^gitdir: *(.+?)\s*$/m.exec(readText(marker) ?? '')?.[1] : undefined;
   if (!gitDir) return undefined;
-  // A submodule has a gitdir too, but no commondir.
-  const commonDir = readText(path.resolve(dir, gitDir, 'commondir'))?.trim();
-  if (!commonDir) return undefined;
-  const common = realPath(path.resolve(dir, gitDir, commonDir));
+  const own = path.resolve(dir, gitDir);
+  // A submodule has no commondir.
+  const commonDir = readText(path.join(own, 'commondir'))?.trim();
+  return { own, common: commonDir && realPath(path.resolve(own, commonDir)) };
+}
+
+/** If `dir` is the root of a linked worktree: its main checkout, or the bare repository. */
+export function mainCheckout(dir: string): string | undefined {
+  const { common } = linkedGitDir(dir) ?? {};
+  if (!common) return undefined;
   return path.basename(common) === '.git' ? path.dirname(common) : common;
+}
+
+/** The folder that has the `config` of the checkout whose root is `dir`. */
+export function commonGitDir(dir: string): string {
+  const linked = linkedGitDir(dir);
+  return linked?.common || linked?.own || path.join(dir, '.git');
 }
 
 /** The root of the checkout or worktree that holds `dir`. */

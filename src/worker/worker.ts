@@ -6,7 +6,7 @@ import { endAs, handOver, supervise } from '../launch/hand-over.js';
 import type { Invocation } from '../launch/invocation.js';
 import type { Note } from '../launch/notes.js';
 import { type Launch, type LaunchOptions, prepareLaunch } from '../launch/prepare.js';
-import { findProfileFile } from '../profile/ccprofile.js';
+import { nearestPlace } from '../profile/choice.js';
 import { profileId } from '../profile/profile.js';
 import type { Selection } from '../profile/selection.js';
 import type { Context } from '../system/context.js';
@@ -14,7 +14,7 @@ import { usageFailure } from '../system/failure.js';
 import type { Ending } from '../system/spawn.js';
 import { count } from '../system/text.js';
 import type { Template } from '../template/template.js';
-import { type Ceiling, raiseAlarm, type BreachOwner, watchTokens } from './ceiling.js';
+import { type BreachOwner, type Ceiling, raiseAlarm, watchTokens } from './ceiling.js';
 import { takeInventory } from './inventory.js';
 import { applyMasks, type Masks } from './masks.js';
 
@@ -91,7 +91,7 @@ async function inThrowaway(
   work: Work,
 ): Promise<void> {
   const { withThrowaway } = await import('./throwaway.js');
-  const source = selection ?? { origin: 'argument' as const, file: findProfileFile(context.cwd) };
+  const source = selection ?? { origin: 'argument' as const, file: nearestPlace(context) };
   const ending = await withThrowaway(
     context,
     { source: selection?.profile, template: work.template },

@@ -94,3 +94,9 @@ test('sources and a lock of format 1 are followed', async ({ box }) => {
   );
   expect((await box.ccp('sync ci --dry-run')).stdout).toMatch(/lint@tools: 1.2.0.*lib@tools/s);
 });
+
+test('rules of format 1 are followed', async ({ box }) => {
+  unpack(box, 'store-format-1', 'rules-format-1');
+  expect(await box.ccpJson('current')).toMatchObject({ name: 'Work', origin: 'private' });
+  expect((await box.ccpJson('use --list')).map(({ kind }) => kind)).toEqual(['private', 'remote', 'global', 'require']);
+});

@@ -11,9 +11,15 @@ export const current = directCommand({
   run({ flags }) {
     const context = createContext();
     const selection = selectProfile(context);
-    const { profile, origin, file, note } = selection;
+    const { profile, origin, rule, note } = selection;
     if (flags.json)
-      printJson({ name: profile.name, dir: profile.dir, origin, file: origin === 'ccprofile' ? file : undefined });
+      printJson({
+        name: profile.name,
+        dir: profile.dir,
+        origin,
+        file: origin === 'ccprofile' ? rule : undefined,
+        rule: origin === 'private' || origin === 'remote' ? rule : undefined,
+      });
     else print([profile.name]);
     // In a prompt's $(ccp current), only the name is wanted.
     if (isTerminal(2) && !isTerminal(1)) return;

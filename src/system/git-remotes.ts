@@ -1,0 +1,77 @@
+// A checkout's remotes, read from git's own files. Each is given as `host/path`, however it was spelled.
+import path from 'node:path';
+import type { Context } from './context.js';
+import { unlessFailing } from './failure.js';
+import { readText } from './files.js';
+import { commonGitDir } from './git.js';
+import { absolutePath } from './paths.js';
+import { unique, words } from './text.js';
+
+type Setting = [section: string, name: string, key: string, value: string];
+
+/** Follows `include`, and leaves out `includeIf`. */
+function readGitConfig(file: string, home: string, depth = 0): Setting[] {
+  let [section, name] = ['', ''];
+  return (readText(file) ?? '').split(/\r?\n/).flatMap((line): Setting[] => {
+    const header = /^\s*\[([\w-]+)(?:\s+"(.*?)"|\.([^\]]*))?\]/.exec(line);
+    if (header) [section, name] = [header[1]!.toLowerCase(), header[2] ?? header[3] ?? ''];
+    const [, key, written] = /^\s*([\w-]+)\s*=((?:"[^"]*"|[^"#;])*)/.exec(line.slice(header?.[0].length)) ?? [];
+    if (!key) return [];
+    const value = written!.trim().replaceAll('"', '');
+    const isInclude = section === 'include' && depth < 5;
+    return isInclude
+      ? readGitConfig(absolutePath(value, { home, cwd: path.dirname(file) }), home, depth + 1)
+      : [[section, name, key.toLowerCase(), value]];
+  });
+}
+
+/** In lower case, without the scheme, user, port and `.git`. Undefined for a local path. */
+export function plainAddress(url: string): string | undefined {
+  const [, host, rest] =
+    /^[\w+]+:\/\/(?:[^/]*@)?([^/:]+)(?::\d*)?(.*)$/.exec(url) ??
+    /^(?:[^/]*@)?([^/:]{2,}):(?!\/\/)(.*)$/.exec(url) ??
+    [];
+  if (!host) return undefined;
+  const segments = [host.replace(/^(ssh|altssh|www)\.(?=.+\.)/i, ''), ...rest!.split('/')].filter(Boolean);
+  return segments
+    .join('/')
+    .toLowerCase()
+    .replace(/\.git$/, '');
+}
+
+/** People with several accounts give one host several names in `~/.ssh/config`. */
+function realHost(home: string, alias: string): string | undefined {
+  const blocks = (unlessFailing(() => readText(path.join(home, '.ssh', 'config'))) ?? '')
+    .toLowerCase()
+    .split(/^\s*(?=(?:host|match)[\s=])/m);
+  const block = blocks.find(
+    (text) => text.startsWith('host') && words(text.split('\n')[0]!.replace(/["=]/g, ' ')).includes(alias, 1),
+  );
+  return block && /^\s*hostname[\s=]+"?([\w.-]+)/m.exec(block)?.[1];
+}
+
+/** For each remote of the checkout whose root is `dir`, the addresses that it goes by. */
+export function remotesAt(dir: string, { home, env }: Pick<Context, 'home' | 'env'>): string[][] {
+  const own = readGitConfig(path.join(commonGitDir(dir), 'config'), home);
+  const urls = own.flatMap(([section, , key, value]) =>
+    section === 'remote' && /^(push)?url$/.test(key) ? [value] : [],
+  );
+  if (urls.length === 0) return [];
+  const users = env.GIT_CONFIG_GLOBAL
+    ? [env.GIT_CONFIG_GLOBAL]
+    : [path.join(env.XDG_CONFIG_HOME || path.join(home, '.config'), 'git', 'config'), path.join(home, '.gitconfig')];
+  const shorthands = [...users.flatMap((file) => unlessFailing(() => readGitConfig(file, home)) ?? []), ...own]
+    .filter(([section, , key]) => section === 'url' && key === 'insteadof')
+    .sort((a, b) => b[3].length - a[3].length);
+
+  return unique(urls).map((url) => {
+    const [, base, , prefix] = shorthands.find(([, , , start]) => url.startsWith(start)) ?? [];
+    const spellings = [url, ...(base ? [base + url.slice(prefix!.length)] : [])];
+    return spellings.flatMap((spelling) => {
+      const address = plainAddress(spelling);
+      const [alias = '', ...rest] = address?.split('/') ?? [];
+      const host = address && !/^https?:/i.test(spelling) && realHost(home, alias);
+      return [...(address ? [address] : []), ...(host ? [plainAddress(`ssh://${host}/${rest.join('/')}`)!] : [])];
+    });
+  });
+}
