@@ -27,18 +27,23 @@ export function readState(config: ConfigDir): JsonObject {
 }
 
 /** In the layout that Claude writes, top-level keys and only they are indented by two spaces. */
+const KEY_START = Buffer.from('\n  "');
+
 function cutOut(pieces: Buffer[], keys: string[]): unknown {
   const last = pieces.at(-1)!;
   const end = last.lastIndexOf('\n}');
   if (pieces[0]!.toString('latin1', 0, 5) !== '{\n  "' || end < last.length - 3) return undefined;
-  const members = keys.flatMap((key) =>
-    pieces.flatMap((bytes) => {
-      const start = bytes.indexOf(`\n  "${key}":`);
-      const next = start < 0 ? -1 : bytes.indexOf('\n  "', start + 1);
-      if (next >= 0) return [bytes.toString('utf8', start, next - 1)];
-      return start >= 0 && bytes === last ? [bytes.toString('utf8', start, end)] : [];
-    }),
-  );
+  const starts = keys.map((key) => `\n  "${key}":`);
+  const members: string[] = [];
+  // One pass for all keys: a search for each would go through the megabytes once for every key that is absent.
+  for (const bytes of pieces) {
+    for (let start = bytes.indexOf(KEY_START), next; start >= 0; start = next) {
+      next = bytes.indexOf(KEY_START, start + 1);
+      const line = bytes.toString('latin1', start, start + 64);
+      if ((next >= 0 || bytes === last) && starts.some((wanted) => line.startsWith(wanted)))
+        members.push(bytes.toString('utf8', start, next >= 0 ? next - 1 : end));
+    }
+  }
   return parseShallow(`{${members.join(',')}}`, STATE);
 }
 

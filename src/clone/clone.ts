@@ -60,6 +60,9 @@ export interface CloneReport {
 /** Judging text takes ten times as long as copying it, so only this much of each folder is read for secrets. */
 const MOST_JUDGED = 512 * KIB;
 
+/** A clone does not wait for the disk, but for its settings: Claude would take empty ones without a word. */
+const AS_A_COPY = { durable: false };
+
 class Clone {
   private readonly carry;
   private readonly mentionsSource;
@@ -168,7 +171,7 @@ class Clone {
       },
     });
     this.secrets.push(...secrets.map(({ where }) => where));
-    if (!isEmpty(state)) writeJson(path.join(this.dir, STATE), state);
+    if (!isEmpty(state)) writeJson(path.join(this.dir, STATE), state, AS_A_COPY);
     return Object.keys(serversOf(state)).length;
   }
 
@@ -182,7 +185,7 @@ class Clone {
     };
     for (const name of REGISTRIES) {
       const registry = readRegistry(from, name);
-      if (registry) writeJson(path.join(this.dir, name), mapRegistryPaths(registry, move));
+      if (registry) writeJson(path.join(this.dir, name), mapRegistryPaths(registry, move), AS_A_COPY);
     }
   }
 

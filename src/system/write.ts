@@ -40,8 +40,8 @@ export function writeFile(file: string, data: string | Buffer, mode?: number, { 
   }
 }
 
-export function writeJson(file: string, value: unknown): void {
-  writeFile(file, formatJson(value));
+export function writeJson(file: string, value: unknown, options?: { durable: boolean }): void {
+  writeFile(file, formatJson(value), undefined, options);
 }
 
 /** As it is, links as links. */
