@@ -81,12 +81,21 @@ await bootable('src/main.ts', 'main.cjs', [leaveOut(/./)]);
 // Loading a bundle costs by its size, whether or not its code runs. So the large packages stay apart in these too.
 for (const [name, entry] of onDemand) await bootable(entry, name, [leaveOut(/^[^.]/)]);
 
-await bundle('src/index.ts', 'dist/index.js', {
-  format: 'esm',
-  banner: {
-    js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
-  },
-  plugins: [plainBuiltIns],
+const library = (entry, outfile, ...plugins) =>
+  bundle(entry, outfile, {
+    format: 'esm',
+    banner: {
+      js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+    },
+    plugins: [plainBuiltIns, ...plugins],
+  });
+
+// What makes profiles is larger than all the rest of the library, and most callers never load it.
+await library('src/api/create.ts', 'dist/create.js');
+await library('src/index.ts', 'dist/index.js', {
+  name: 'leave-create',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /api\/create\.js$/ }, () => ({ path: './create.js', external: true })),
 });
 
 await bundle('src/shell/fail-closed.ts', 'dist/fail-closed.cjs', {
