@@ -39,6 +39,8 @@ export function parsePattern(typed: string): string {
 
 /** Segment by segment, so `acme` is never the start of `acme-fans`. It covers whatever lies below it. */
 function matches(pattern: string, address: string): boolean {
+  // A launch may have hundreds to try, and nearly all end here.
+  if (!address.includes(pattern.split('*', 1)[0]!)) return false;
   const [wanted, segments] = [pattern.split('/'), address.split('/')];
   const fits = (part: string, segment?: string): boolean =>
     segment !== undefined &&
