@@ -18,7 +18,10 @@ describe('doctor', () => {
     await box.create('api', '--from', 'work', '--share', 'login,skills');
     await box.create('lean', '--template', 'lean');
     await box.create('review', '--template', 'review');
-    expect(await box.tryCcp('doctor')).toMatchObject({ code: 0, stdout: 'All is well.\n' });
+    expect(await box.tryCcp('doctor')).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/^(.* \(in step\)\n)+All is well.\n$/),
+    });
   });
 
   const fakeClaude = (box, version) => {
