@@ -27,9 +27,6 @@ export interface Marketplace {
   row: JsonObject;
 }
 
-/** The settings keys that Claude's plugin commands maintain. */
-export const PLUGIN_KEYS = ['enabledPlugins', 'extraKnownMarketplaces'];
-
 export const REGISTRIES = [INSTALLED_PLUGINS, KNOWN_MARKETPLACES];
 
 function damaged(file: string): Error {

@@ -9,7 +9,7 @@ import { someOf } from '../system/text.js';
 import type { Outcome } from './change.js';
 import type { Command, Task } from './command.js';
 import { diff } from './diff.js';
-import { type Change, type EntryName, sideOf } from './entry.js';
+import { type Change, nameOf, sideOf } from './entry.js';
 import type { Writing } from './kind.js';
 import { KINDS } from './kinds/index.js';
 import { readAffected, Recording } from './recording.js';
@@ -24,8 +24,6 @@ export interface Job {
 
 /** More than the cores, since a native call also waits on git and the network. */
 const CONCURRENCY = Math.max(4, os.availableParallelism());
-
-const nameOf = ({ kind, name }: EntryName): string => `${kind} ${name}`;
 
 /** One that has just gone to the trash keeps its directory, so the change is finished there. */
 export function asItIsNow({ context: { store }, isRecorded }: Command, profile: Profile): Profile {

@@ -27,9 +27,12 @@ export interface Change<Value = unknown> extends EntryName {
   task?: 'write' | 'update';
 }
 
+/** The same for all members of one list. */
+export const nameOf = ({ kind, name }: EntryName): string => `${kind} ${name}`;
+
 export function keyOf(entry: Entry | Change): string {
   const value = 'value' in entry ? entry.value : entry.before === undefined ? entry.after : entry.before;
-  return `${entry.kind} ${entry.name}${entry.isMember ? ` ${canonical(value)}` : ''}`;
+  return `${nameOf(entry)}${entry.isMember ? ` ${canonical(value)}` : ''}`;
 }
 
 /** Claude installs these, and chooses their names, versions and dependencies. */

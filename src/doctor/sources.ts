@@ -1,18 +1,23 @@
 // Whether a profile is in step with its sources. Only the user syncs, so nothing here is mended.
-import type { Synced } from '../sync/report.js';
-import { groupBy, someOf, unique } from '../system/text.js';
+import { someNames, type Synced } from '../sync/report.js';
+import { groupBy } from '../system/text.js';
 import { type Finding, warning } from './finding.js';
 
 export function syncFindings({ profile, changes, conflicts, problems, refusal }: Synced): Finding[] {
   const sync = `ccp sync ${profile}`;
-  const names = (entries: { name: string }[]): string => someOf(unique(entries.map(({ name }) => name)), 3);
   const behind = [...groupBy(changes, ({ source }) => source)].map(([source, own]) =>
-    warning('behind', `It is behind ${source ?? 'its sources'}: ${names(own)}`, sync),
+    warning('behind', `It is behind ${source ?? 'its sources'}: ${someNames(own)}`, sync),
   );
   return [
     ...behind,
     ...(conflicts.length > 0
-      ? [warning('conflict', `It has changed what a source has changed too: ${names(conflicts)}`, `${sync} --dry-run`)]
+      ? [
+          warning(
+            'conflict',
+            `It has changed what a source has changed too: ${someNames(conflicts)}`,
+            `${sync} --dry-run`,
+          ),
+        ]
       : []),
     ...[...problems, ...(refusal ? [refusal] : [])].map(({ code, message, hint }) =>
       warning(code, message, hint ?? sync),

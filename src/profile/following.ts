@@ -10,7 +10,7 @@ import { withoutUrlSecrets } from '../system/urls.js';
 import validate from './following.schema.json?validator';
 import { readOwnFile } from './format.js';
 import { DEFAULT } from './name.js';
-import { defaultProfile, type Profile, profileWithId, unmanaged } from './profile.js';
+import { defaultProfile, firstNameOf, type Profile, profileWithId, unmanaged } from './profile.js';
 import { liveFile, readTrashed, storePath } from './store.js';
 
 export interface Source {
@@ -57,7 +57,7 @@ export function sourceProfile(context: Context, { id }: Source): Profile | undef
 
 /** Of a profile that has been removed. Once it is deleted, only its id tells what it was first called. */
 export function lastNameOf({ store }: Context, id: string): string {
-  return unlessFailing(() => readTrashed(store, id))?.name ?? id.replace(/-\w+$/, '');
+  return unlessFailing(() => readTrashed(store, id))?.name ?? firstNameOf(id);
 }
 
 export function sourceName(context: Context, source: Source): string {

@@ -21,6 +21,9 @@ export interface Profile extends ConfigDir {
 
 export type ManagedProfile = Profile & { record: ProfileRecord };
 
+/** The name that a profile had when it got this id. */
+export const firstNameOf = (id: string): string => id.replace(/-\w+$/, '');
+
 export function fromRecord(record: ProfileRecord): ManagedProfile {
   return { ...configDirAt(record.dir), name: record.name, record };
 }
@@ -43,8 +46,7 @@ export function requireRecordAt(store: string, reference: Reference, namedBy?: s
 export function profileAt(store: string, dir: string): ManagedProfile | undefined {
   const real = realPath(dir);
   const name =
-    readConfig(store).adopted?.[real] ??
-    (isInStore(store, real) ? path.basename(real).replace(/-\w+$/, '') : undefined);
+    readConfig(store).adopted?.[real] ?? (isInStore(store, real) ? firstNameOf(path.basename(real)) : undefined);
   const record = name === undefined ? undefined : findRecordAt(store, { name, dir: real });
   return record && fromRecord(record);
 }
@@ -137,7 +139,7 @@ export function allProfiles(context: Context): { profiles: Profile[]; damaged: P
 /** An id begins with the profile's first name, which spares reading every record unless it has been renamed. */
 export function profileWithId(context: Context, id: string): Profile | undefined {
   if (id === DEFAULT) return defaultProfile(context);
-  const named = unlessFailing(() => readLive(context.store, id.replace(/-\w+$/, '')));
+  const named = unlessFailing(() => readLive(context.store, firstNameOf(id)));
   const record = named?.id === id ? named : liveRecords(context.store).records.find((other) => other.id === id);
   return record && fromRecord(record);
 }

@@ -4,17 +4,16 @@ import type { Profile } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
 import { count, someOf, unique } from '../system/text.js';
 import { goesUnsaid } from './in-step.js';
-import type { Synced } from './report.js';
+import { someNames, type Synced } from './report.js';
 import { runSync } from './run.js';
 import { Sources } from './sources.js';
 
 function summaryOf({ profile, changes, conflicts, heldBack, failed, problems }: Synced): string | undefined {
-  const names = (entries: { name: string }[]): string => someOf(unique(entries.map(({ name }) => name)), 3);
   const left = [...conflicts, ...failed, ...heldBack.filter((held) => !goesUnsaid(held))];
   const parts = [
     changes.length > 0 &&
       `synced ${count(changes.length, 'change')} from ${someOf(unique(changes.flatMap(({ source }) => source ?? [])))}`,
-    left.length > 0 && `left ${names(left)}`,
+    left.length > 0 && `left ${someNames(left)}`,
     problems.length > 0 && 'could not read all of its sources',
   ].filter(Boolean);
   if (parts.length === 0) return undefined;

@@ -106,6 +106,11 @@ export function copyable(entry: Entry, from: string, dir: string, carry: Carrier
   return { ...entry, value: entry.kind === 'plugin' ? placedIn(dir, value) : value };
 }
 
+function copiesFrom(context: Context, built: string, { dir }: Profile): Contents {
+  const carry = carrier(context.home, configDirAt(built), dir, true);
+  return readInstalled(context, unmanaged('', built, built)).map((entry) => copyable(entry, built, dir, carry));
+}
+
 /** `built` is where the installs of its lock are, once they have been fetched. */
 export function templateLayer(
   context: Context,
@@ -124,18 +129,10 @@ export function templateLayer(
       value: { enabled, options, expects: { version, origin: listed && sourceKey(sourceOf(listed)) } },
     };
   };
-  const wanted = contents.filter(isInstall);
-  const fetched = built === undefined ? [] : readInstalled(context, unmanaged('', built, built));
+  const copies = built === undefined ? [] : copiesFrom(context, built, profile);
   const supplied = (entry: Entry): Entry => {
-    const copy = (entry.value as PluginState).isPinned && fetched.find((other) => keyOf(other) === keyOf(entry));
-    if (!copy) return entry;
-    const { value } = copyable(
-      copy,
-      built!,
-      profile.dir,
-      carrier(context.home, configDirAt(built!), profile.dir, true),
-    );
-    return { ...entry, value: { ...(value as PluginState), isPinned: true } };
+    const copy = (entry.value as PluginState).isPinned && copies.find((other) => keyOf(other) === keyOf(entry));
+    return copy ? { ...entry, value: { ...(copy.value as PluginState), isPinned: true } } : entry;
   };
   const own = signInAt(profile);
   const differing = diff(settingEntries(own), settingEntries(merge(own, signIn)));
@@ -143,7 +140,7 @@ export function templateLayer(
     source,
     name: template.name,
     contents: contents.map(chosen),
-    installs: wanted.map(supplied),
+    installs: contents.filter(isInstall).map(supplied),
     isUnknown: amongSettings(namesIn(signIn)),
     heldBack: differing.map(({ kind, name }) => ({ kind, name, source: template.name, why: 'sign-in' })),
     template,

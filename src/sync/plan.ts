@@ -3,13 +3,12 @@ import { placeOfHook } from '../claude/settings-parts.js';
 import { canFollow, isWrittenInUse } from '../contents/between-profiles.js';
 import { diff, type View } from '../contents/diff.js';
 import { type Change, type Contents, type Entry, type EntryName, isInstall, keyOf, sideOf } from '../contents/entry.js';
-import { KINDS } from '../contents/kinds/index.js';
 import { readFiles, readSetUp } from '../contents/read.js';
+import { readAffected } from '../contents/recording.js';
 import type { SeenEntry } from '../contents/seen.js';
 import { inOrder } from '../contents/steps.js';
 import type { Profile } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
-import { groupBy } from '../system/text.js';
 import { planApply } from '../template/apply.js';
 import { isPrivateName } from '../template/travel.js';
 import type { HeldBack } from './in-step.js';
@@ -38,16 +37,6 @@ export interface SyncPlan {
   layerOf: (entry: Entry | Change) => Layer | undefined;
   /** What the sources held, as far as the profile has taken it in. */
   seen: (failed: EntryName[]) => SeenEntry[];
-}
-
-function readOwn(context: Context, profile: Profile, moved: Change[]): Contents {
-  return [...groupBy(moved, ({ kind }) => kind)].flatMap(([kind, group]) =>
-    KINDS[kind].read(
-      context,
-      profile,
-      group.map(({ name }) => name),
-    ),
-  );
 }
 
 /** What makes the profile match another, but for what no sync would touch. */
@@ -99,7 +88,8 @@ class Planner {
     const keys = new Set(toMerge.map(keyFor));
     const relevant = (side: Map<string, Entry>): Contents =>
       [...side].flatMap(([key, entry]) => (keys.has(key) || (placeOfHook(entry) && !apart.has(key)) ? [entry] : []));
-    const merged = mergeSources(relevant(base), readOwn(this.context, this.profile, toMerge), relevant(theirs), view);
+    const ours = readAffected(this.context, this.profile, toMerge, () => true);
+    const merged = mergeSources(relevant(base), ours, relevant(theirs), view);
     const blocked = blockedFiles(this.context, this.profile, merged.changes);
     const isBlocked = new Set(blocked.map(({ change }) => change));
     return {

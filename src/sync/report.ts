@@ -1,7 +1,15 @@
 // A sync's plan or result, as it may be printed.
 import type { Outcome } from '../contents/change.js';
 import { type ChangedLines, changedLines } from '../contents/changed-lines.js';
-import { type Change, type Entry, type EntryName, isInstall, type KindName, sideOf } from '../contents/entry.js';
+import {
+  type Change,
+  type Entry,
+  type EntryName,
+  isInstall,
+  type KindName,
+  nameOf,
+  sideOf,
+} from '../contents/entry.js';
 import type { FileValue } from '../contents/kinds/file.js';
 import { portableView, secretsOfProfile } from '../contents/read.js';
 import { maskKnown } from '../contents/secrets/values.js';
@@ -10,7 +18,7 @@ import { sourceName } from '../profile/following.js';
 import type { Profile } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
 import { type Problem, unlessFailing } from '../system/failure.js';
-import { groupBy, unique } from '../system/text.js';
+import { groupBy, someOf, unique } from '../system/text.js';
 import { reviewedValue, reviewEntry } from '../template/review.js';
 import type { HeldBack } from './in-step.js';
 import type { SyncPlan } from './plan.js';
@@ -109,16 +117,13 @@ export function reportOf(
 
 /** What really changed, with what the plan knew about it. */
 export function withOutcome(planned: Synced, { changes, failed, refusal, backup }: Outcome): Synced {
-  const byName = groupBy(
-    planned.changes,
-    ({ kind, name, action }) => `${kind} ${name} ${kind === 'setting' ? action : ''}`,
-  );
+  const groupOf = (change: ShownChange): string =>
+    `${nameOf(change)} ${change.kind === 'setting' ? change.action : ''}`;
+  const byName = groupBy(planned.changes, groupOf);
   const done = changes
     .filter(({ kind }) => kind !== 'sync')
     .map((change): SyncedChange => {
-      const plan = byName
-        .get(`${change.kind} ${change.name} ${change.kind === 'setting' ? change.action : ''}`)
-        ?.shift();
+      const plan = byName.get(groupOf(change))?.shift();
       // Claude chooses the versions and dependencies.
       return plan && !isInstall(change)
         ? plan
@@ -140,3 +145,5 @@ export function standingOf({ sources, changes, conflicts, problems, refusal }: S
   const unread = [...problems, ...(refusal ? [refusal] : [])].map(({ message }) => message);
   return { sources, behind: changes.length > 0, conflicts: conflicts.length, unread };
 }
+
+export const someNames = (entries: { name: string }[]): string => someOf(unique(entries.map(({ name }) => name)), 3);

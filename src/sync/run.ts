@@ -76,7 +76,6 @@ class Run {
 
   private async fetchLocked(step: Step): Promise<void> {
     const pinned = step.plan?.changes.filter(({ after }) => (after as PluginState | undefined)?.isPinned) ?? [];
-    // A marketplace that only comes along with its plugin may not be followed itself.
     for (const template of unique(pinned.flatMap((change) => step.plan!.layerOf(change)?.template ?? [])))
       await this.reader.fetchLocked(template).catch((error: unknown) => this.refuse(step, error));
   }

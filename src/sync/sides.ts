@@ -1,6 +1,6 @@
 // Two of a merge's three sides: what the sources held at the last sync, and what they hold now.
 import { byKey, diff, keyUnder, type View } from '../contents/diff.js';
-import { type Change, type Entry, type EntryName, keyOf, ofKind } from '../contents/entry.js';
+import { type Change, type Entry, type EntryName, nameOf, ofKind } from '../contents/entry.js';
 import { digestOf, type FileValue } from '../contents/kinds/file.js';
 import { portableView } from '../contents/read.js';
 import { readSeen, sealed, type SeenEntry } from '../contents/seen.js';
@@ -91,7 +91,6 @@ export function readSides(context: Context, profile: Profile, layers: Layer[], {
 
 /** What the sources hold, but as they held it before where an entry is open, has failed or was not looked at. */
 export function seenAfter({ base, theirs, concerns }: Sides, open: Set<string>, failed: EntryName[]): SeenEntry[] {
-  const nameOf = ({ kind, name }: EntryName): string => keyOf({ kind, name });
   const failedNames = new Set(failed.map(nameOf));
   return unique([...theirs.keys(), ...base.keys()]).flatMap((key) => {
     const stays =

@@ -5,6 +5,7 @@ import type { MarketplaceState, PluginState } from '../claude/plugin-state.js';
 import { splitId } from '../claude/plugins.js';
 import { type Entry, ofKind } from '../contents/entry.js';
 import { checkName } from '../contents/kinds/marketplace.js';
+import { liesIn } from '../contents/tree.js';
 import { claudeInScratch } from '../launch/claude-in.js';
 import { keptPath, makeOnce } from '../profile/kept.js';
 import type { Context } from '../system/context.js';
@@ -13,15 +14,15 @@ import { writeFile } from '../system/write.js';
 import { templateSetUp } from './contents.js';
 import { sourceOf } from './lock.js';
 import { relockHint, type Template } from './template.js';
-import { covers } from './travel.js';
 
-const folderMarketplaces = ({ manifest }: Template): string[] =>
-  Object.values(manifest.marketplaces).flatMap((listed) =>
-    sourceOf(listed).startsWith('./') ? [path.posix.join(sourceOf(listed), '.').replace(/\/$/, '')] : [],
-  );
-
-const filesOfMarketplaces = (template: Template): Template['files'] =>
-  template.files.filter(({ name }) => covers(folderMarketplaces(template), name));
+/** Of those that are folders in the template. */
+function filesOfMarketplaces({ manifest, files }: Template): Template['files'] {
+  const sources = Object.values(manifest.marketplaces)
+    .map(sourceOf)
+    .filter((source) => source.startsWith('./'));
+  const folders = new Set(sources.map((source) => path.posix.join(source, '.').replace(/\/$/, '')));
+  return files.filter(({ name }) => liesIn(folders, name));
+}
 
 /** At the commits of its lock, or without one at the newest. */
 export async function installAll(context: Context, template: Template, dir: string): Promise<void> {

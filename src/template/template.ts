@@ -97,7 +97,7 @@ export function folderSource(context: Context, typed: string): Source {
 }
 
 /** A built-in template's name, a git URL or a folder. */
-export function templateSource(context: Context, typed: string): Source {
+function templateSource(context: Context, typed: string): Source {
   if (isGitAddress(typed)) return { type: 'git', id: typed };
   return builtInTemplates().includes(typed) ? { type: 'template', id: typed } : folderSource(context, typed);
 }

@@ -4,6 +4,7 @@ import { describe, expect } from 'vitest';
 import { components, hook, hooksRun, login, writeMarketplace } from '../support/fixtures.js';
 import {
   changeSettings,
+  changesOf,
   changeState,
   expectFailure,
   inTerminal,
@@ -18,7 +19,6 @@ import {
 } from '../support/test.js';
 
 const TOKEN = 'ghp_Zq8Lm2Xv9Rt4Wk7Yb1Nc5Hd3Jf6Gs0PaE2uQ';
-const changesOf = ({ changes }) => changes.map(({ action, kind, name }) => `${action} ${kind} ${name}`);
 const synced = async (box, line = 'work --yes') => (await box.ccpJson(`sync ${line}`))[0];
 const follower = (box, files = {}, ...args) => {
   box.write({ 'settings.json': {}, ...files }, '.claude');

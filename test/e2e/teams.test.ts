@@ -5,6 +5,7 @@ import { components, hook, hooksRun, instructions, login, writeMarketplace } fro
 import {
   backdate,
   changeSettings,
+  changesOf,
   expectFailure,
   gateway,
   listed,
@@ -14,7 +15,6 @@ import {
   test,
 } from '../support/test.js';
 
-const changesOf = ({ changes }) => changes.map(({ action, kind, name }) => `${action} ${kind} ${name}`);
 const installed = (box, dir, key = 'version') =>
   Object.fromEntries(
     Object.entries(box.json(dir, 'plugins/installed_plugins.json').plugins).map(([id, [row]]) => [

@@ -17,6 +17,7 @@ import {
 import { callTool, startAnthropic } from '../support/mock-api.js';
 import {
   changeSettings,
+  changesOf,
   closing,
   expectFailure,
   inTerminal,
@@ -31,7 +32,6 @@ import {
 } from '../support/test.js';
 
 const KEY = { env: { ANTHROPIC_API_KEY: 'exported' } };
-const changesOf = ({ changes }) => changes.map(({ action, kind, name }) => `${action} ${kind} ${name}`);
 
 test('an exported profile loads the same things under another home, and the folder holds no secret', async ({
   box,

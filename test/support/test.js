@@ -184,3 +184,5 @@ export async function loginWithClaude(box, args) {
   expect(await child.done).toMatchObject({ code: 0 });
   return child.done;
 }
+
+export const changesOf = ({ changes }) => changes.map(({ action, kind, name }) => `${action} ${kind} ${name}`);
