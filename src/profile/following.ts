@@ -6,11 +6,11 @@ import { unlessFailing } from '../system/failure.js';
 import { stat } from '../system/files.js';
 import { samePlace, withTilde } from '../system/paths.js';
 import { fingerprint } from '../system/text.js';
-import { withoutUrlSecrets } from '../system/urls.js';
+import { withoutGitSecrets } from '../system/urls.js';
 import validate from './following.schema.json?validator';
 import { readOwnFile } from './format.js';
 import { DEFAULT } from './name.js';
-import { defaultProfile, firstNameOf, type Profile, profileWithId, unmanaged } from './profile.js';
+import { defaultProfile, firstNameOf, profileWithId, unmanaged, type Profile } from './profile.js';
 import { liveFile, readTrashed, storePath } from './store.js';
 
 export interface Source {
@@ -62,7 +62,7 @@ export function lastNameOf({ store }: Context, id: string): string {
 
 export function sourceName(context: Context, source: Source): string {
   const { type, id } = source;
-  if (type === 'git') return id.startsWith('ssh:') ? id : withoutUrlSecrets(id);
+  if (type === 'git') return withoutGitSecrets(id);
   if (type === 'template') return path.isAbsolute(id) ? withTilde(id, context.home) : id;
   const profile = sourceProfile(context, source);
   if (profile?.record) return profile.name;

@@ -2,14 +2,14 @@
 import path from 'node:path';
 import { isPluginEntry } from '../claude/entries.js';
 import { KNOWN_MARKETPLACES, SETTINGS, STATE, stateFile } from '../claude/layout.js';
-import { hasAddress, headersOf, type MarketplaceState, optionKeys, type PluginState } from '../claude/plugin-state.js';
+import { hasAddress, headersOf, optionKeys, type MarketplaceState, type PluginState } from '../claude/plugin-state.js';
 import { splitId } from '../claude/plugins.js';
 import type { Server } from '../claude/servers.js';
 import { canTravel, isDispensable, variableAt } from '../claude/settings-parts.js';
-import { type Contents, type Entry, type EntryName, type KindName, ofKind } from '../contents/entry.js';
+import { ofKind, type Contents, type Entry, type EntryName, type KindName } from '../contents/entry.js';
 import { KINDS } from '../contents/kinds/index.js';
 import { settingEntries, settingKind } from '../contents/kinds/setting.js';
-import { type ServerSecret, withoutServerSecrets } from '../contents/secrets/servers.js';
+import { withoutServerSecrets, type ServerSecret } from '../contents/secrets/servers.js';
 import { MASK } from '../contents/secrets/text.js';
 import { maskKnown } from '../contents/secrets/values.js';
 import type { Profile } from '../profile/profile.js';
@@ -17,9 +17,9 @@ import { isDirectory, readText } from '../system/files.js';
 import { mapValues, sorted, undotted, withValueAt } from '../system/json.js';
 import { isWithin, withSlashes } from '../system/paths.js';
 import { unique } from '../system/text.js';
-import { withoutUrlSecrets } from '../system/urls.js';
+import { withoutGitSecrets } from '../system/urls.js';
 import type { Manifest } from './manifest.js';
-import { type Found, settingPlace, Settled } from './suspects.js';
+import { settingPlace, Settled, type Found } from './suspects.js';
 
 export interface Omissions {
   /** Secrets, sign-in settings and private files, by name. */
@@ -48,7 +48,7 @@ function exportMarketplace(
     return void omissions.cannotTravel.push(
       `the marketplace ${name}${path.isAbsolute(source) ? ', which is a local folder' : ''}`,
     );
-  const address = source.startsWith('ssh:') ? source : withoutUrlSecrets(source);
+  const address = withoutGitSecrets(source);
   if (address !== source || headersOf(value).length > 0)
     omissions.leftOut.push(`the credentials of the marketplace ${name}`);
   return { source: address, sparsePaths, autoUpdate };
