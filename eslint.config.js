@@ -8,7 +8,7 @@ const LAYERS = [
   ['ui'],
   ['api'],
   ['doctor', 'worker', 'gc'],
-  ['lifecycle', 'inspect', 'sync'],
+  ['lifecycle', 'inspect', 'sync', 'history'],
   ['clone', 'template', 'config', 'shell'],
   ['install'],
   ['contents'],

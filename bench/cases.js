@@ -1,6 +1,7 @@
 // What is timed. Each case yields rows of [work, milliseconds, baseline, its milliseconds, target].
 // A target of "≤ n" bounds ccp's time over the baseline's, and "≥ n" the baseline's over ccp's.
 import fs from 'node:fs';
+import { history, statusline } from './history-cases.js';
 import { race, runSync } from './measure.js';
 import { fleet, sync } from './sync-cases.js';
 import { SERVERS } from './set-ups.js';
@@ -187,4 +188,19 @@ async function* growth({ box }, { size, tenth }) {
   }
 }
 
-export const CASES = { launch, rules, library, store, others, change, clone, install, sync, fleet, lean, growth };
+export const CASES = {
+  launch,
+  rules,
+  library,
+  store,
+  others,
+  change,
+  clone,
+  install,
+  sync,
+  fleet,
+  history,
+  statusline,
+  lean,
+  growth,
+};

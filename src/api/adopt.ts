@@ -1,9 +1,8 @@
 import path from 'node:path';
 import { homeConfigDir, looksLikeConfigDir, STATE } from '../claude/layout.js';
-import { changeConfig, newRecord, refuseTakenName, saveLive, withStoreLock } from '../profile/changes.js';
+import { changeConfig, newRecord, refuseTakenName, saveLive, settleStore, withStoreLock } from '../profile/changes.js';
 import { checkNewName, DEFAULT, sameName } from '../profile/name.js';
-import { defaultProfile, fromRecord, type Profile, profileAt } from '../profile/profile.js';
-import { signpostStore } from '../profile/signpost.js';
+import { defaultProfile, fromRecord, profileAt, type Profile } from '../profile/profile.js';
 import { liveRecords, readConfig, trashedRecords } from '../profile/store.js';
 import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
@@ -35,7 +34,7 @@ function isDefaults(context: Context, dir: string): boolean {
   return isHomes || samePlace(dir, defaultProfile(context).dir);
 }
 
-export function adopt(context: Context, name: string, typed: string): Promise<Profile> {
+export async function adopt(context: Context, name: string, typed: string): Promise<Profile> {
   const { store, home } = context;
   // macOS keys the login on the exact text of CLAUDE_CONFIG_DIR.
   const dir = path.isAbsolute(typed) ? typed : absolutePath(typed, context);
@@ -48,7 +47,7 @@ export function adopt(context: Context, name: string, typed: string): Promise<Pr
     );
   }
 
-  signpostStore(context);
+  await settleStore(context);
   return withStoreLock(store, () => {
     const present = profileAt(store, dir);
     if (present && sameName(present.name, name)) return present;

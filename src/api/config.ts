@@ -1,9 +1,10 @@
 // Reading and changing settings.json.
 import { SETTINGS, settingsFile } from '../claude/layout.js';
-import type { Settings } from '../claude/settings.js';
 import { parseSettings, readSettings } from '../claude/settings-file.js';
 import { classOfKey, keysMeantInstead, keysOfName } from '../claude/settings-keys.js';
 import { holdsMembers, partsOf } from '../claude/settings-parts.js';
+import type { Settings } from '../claude/settings.js';
+import { withStatusShim } from '../claude/status-line.js';
 import { checkSignInEdits, EDITS, plannedEdit, readingsOf } from '../config/edit.js';
 import { changeProfiles, type Outcome, type Plan } from '../contents/change.js';
 import { beginCommand } from '../contents/command.js';
@@ -14,14 +15,14 @@ import { settingEntries, withChanges } from '../contents/kinds/setting.js';
 import { maskValue } from '../contents/secrets/values.js';
 import { checkSettings } from '../launch/checks.js';
 import { Backup } from '../profile/backups.js';
-import { findProfile, type Profile, profileId, requireDirectory, requireProfiles } from '../profile/profile.js';
+import { findProfile, profileId, requireDirectory, type Profile } from '../profile/profile.js';
 import { withScratch } from '../profile/scratch.js';
-import { selectProfile } from '../profile/selection.js';
+import { selectProfile, selectProfiles } from '../profile/selection.js';
 import type { Context } from '../system/context.js';
 import { errorCode, failure, toProblem, unlessFailing, usageFailure } from '../system/failure.js';
 import { decode, readBytes } from '../system/files.js';
-import { dotted, undotted, valueAt } from '../system/json.js';
 import { parseWritten } from '../system/json-syntax.js';
+import { dotted, undotted, valueAt } from '../system/json.js';
 import { didYouMean } from '../system/suggest.js';
 import { unique } from '../system/text.js';
 import { writeFile } from '../system/write.js';
@@ -51,9 +52,7 @@ function profilesFor(context: Context, names: string | undefined): Profile[] {
       `The profile comes before the key.`,
       `As in: ccp config ${selectProfile(context).profile.name} ${names}`,
     );
-  return (names === undefined ? [selectProfile(context).profile] : requireProfiles(context, names)).map(
-    requireDirectory,
-  );
+  return selectProfiles(context, names).map(requireDirectory);
 }
 
 function parseKey(typed: string): string[] {
@@ -70,7 +69,7 @@ function parseKey(typed: string): string[] {
 export function readConfigValues(context: Context, names: string | undefined, key?: string): ConfigValue[] {
   const keys = key === undefined ? undefined : parseKey(key);
   return profilesFor(context, names).flatMap(({ name: profile, dir }) => {
-    const settings = maskValue(readSettings(dir), []) as Settings;
+    const settings = maskValue(withStatusShim(readSettings(dir), undefined), []) as Settings;
     const places = keys ? [keys] : unique(partsOf(settings).map(({ name }) => name)).map(undotted);
     return places.map((place) => ({ profile, key: dotted(place), value: valueAt(settings, place) ?? null }));
   });

@@ -1,29 +1,28 @@
-import { type ConfigDir, configDirAt, homeConfigDir, looksLikeConfigDir } from '../claude/layout.js';
+import { configDirAt, homeConfigDir, looksLikeConfigDir, type ConfigDir } from '../claude/layout.js';
 import { withFittingExcludes } from '../claude/settings.js';
 import type { CloneReport } from '../clone/clone.js';
 import type { CommandOptions } from '../contents/command.js';
 import { editSettings } from '../contents/kinds/setting.js';
 import type { ShownChange } from '../contents/shown.js';
-import { type AccountSummary, accountSummary, shareOwners } from '../inspect/accounts.js';
+import { accountSummary, shareOwners, type AccountSummary } from '../inspect/accounts.js';
 import { rememberIfNew } from '../launch/note-sign-in.js';
 import { buildProfile, startEmpty } from '../lifecycle/build.js';
 import { parseParts } from '../lifecycle/parts.js';
 import { linkPart, planShares } from '../lifecycle/share.js';
-import { newRecord } from '../profile/changes.js';
+import { newRecord, settleStore } from '../profile/changes.js';
 import { sourceNames } from '../profile/following.js';
 import { checkNewName, DEFAULT } from '../profile/name.js';
 import { withOwnSettings } from '../profile/own-settings.js';
 import {
   defaultProfile,
   findProfile,
-  type Profile,
   profileAt,
   requireDirectory,
   requireProfile,
+  type Profile,
 } from '../profile/profile.js';
 import type { ProfileRecord } from '../profile/record.js';
 import { hasOwnSignIn, readSignIn } from '../profile/sign-in.js';
-import { signpostStore } from '../profile/signpost.js';
 import type { Context } from '../system/context.js';
 import { failure, unlessFailing, usageFailure } from '../system/failure.js';
 import { isDirectory } from '../system/files.js';
@@ -153,7 +152,7 @@ export async function createProfile(
       };
     }
     await fill?.(profile);
-    signpostStore(context);
+    await settleStore(context);
     const account = accountSummary(context, readSignIn(context, profile));
     return {
       name: record.name,

@@ -1,8 +1,10 @@
+import { beginCommand } from '../contents/command.js';
 import { examine } from '../doctor/examine.js';
 import { mendAll, type Mended } from '../doctor/mend.js';
+import { checkPlace } from '../doctor/moved/store.js';
 import { syncFindings } from '../doctor/sources.js';
 import { allProfiles, requireProfile } from '../profile/profile.js';
-import { type Standing, standingOf } from '../sync/report.js';
+import { standingOf, type Standing } from '../sync/report.js';
 import { syncStatus } from '../sync/run.js';
 import type { Context } from '../system/context.js';
 import { isDirectory } from '../system/files.js';
@@ -17,6 +19,9 @@ export interface Diagnosis extends Mended {
 
 /** Without a name, every profile. */
 export async function doctor(context: Context, typed: string | undefined, { fix = false } = {}): Promise<Diagnosis> {
+  const moved = checkPlace(context);
+  if (moved && !fix) return { fixed: [], findings: [moved], backups: [], following: [], adoptable: [] };
+  await moved?.mend!(beginCommand(context, 'doctor --fix'));
   const name = typed === undefined ? undefined : requireProfile(context, typed).name;
   const result = fix
     ? await mendAll(context, name)
@@ -30,6 +35,7 @@ export async function doctor(context: Context, typed: string | undefined, { fix 
     .map((one) => ({ profile: one.profile, ...standingOf(one) }));
   return {
     ...result,
+    fixed: [...(moved ? [moved] : []), ...result.fixed],
     findings: [...result.findings, ...synced.flatMap(syncFindings)],
     following,
     adoptable: name === undefined ? adoptable(context) : [],

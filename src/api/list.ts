@@ -2,17 +2,23 @@ import { userInstalls } from '../claude/plugins.js';
 import { SERVERS_KEY, serversOf } from '../claude/servers.js';
 import { lastUse, runningPids } from '../claude/sessions.js';
 import { readStateKeys } from '../claude/state.js';
-import { accountSummary, shareOwners } from '../inspect/accounts.js';
+import { accountSummary, shareOwners, usageKey } from '../inspect/accounts.js';
 import type { ProfileSummary } from '../inspect/summary.js';
 import { sourceNames } from '../profile/following.js';
-import { allProfiles, type Profile, requireDirectory } from '../profile/profile.js';
+import { allProfiles, requireDirectory, type Profile } from '../profile/profile.js';
 import { NOTHING_CHOSEN, selectProfile } from '../profile/selection.js';
 import { readSignIn, SIGN_IN_STATE_KEYS } from '../profile/sign-in.js';
 import { trashedRecords } from '../profile/store.js';
+import { usageByAccount, type Usage } from '../profile/usage.js';
 import type { Context } from '../system/context.js';
-import { errorCode, type Problem, toProblem } from '../system/failure.js';
+import { errorCode, toProblem, type Problem } from '../system/failure.js';
 
-function summarize(context: Context, profile: Profile, current: boolean): ProfileSummary {
+function summarize(
+  context: Context,
+  profile: Profile,
+  current: boolean,
+  usage: Map<string, Usage | undefined>,
+): ProfileSummary {
   const { name, dir } = profile;
   const summary: ProfileSummary = {
     name,
@@ -20,6 +26,7 @@ function summarize(context: Context, profile: Profile, current: boolean): Profil
     current,
     account: null,
     organization: null,
+    usage: null,
     shares: {},
     sources: [],
     plugins: 0,
@@ -36,12 +43,13 @@ function summarize(context: Context, profile: Profile, current: boolean): Profil
       running: runningPids(dir).length,
     });
     const state = readStateKeys(requireDirectory(profile), [...SIGN_IN_STATE_KEYS, SERVERS_KEY]);
+    const facts = readSignIn(context, profile, (config, keys) =>
+      config === profile ? state : readStateKeys(config, keys),
+    );
     return {
       ...summary,
-      ...accountSummary(
-        context,
-        readSignIn(context, profile, (config, keys) => (config === profile ? state : readStateKeys(config, keys))),
-      ),
+      ...accountSummary(context, facts),
+      usage: (usage.size > 0 && usage.get(usageKey(context, facts))) || null,
       plugins: userInstalls(dir).length,
       servers: Object.keys(serversOf(state)).length,
     };
@@ -53,6 +61,7 @@ function summarize(context: Context, profile: Profile, current: boolean): Profil
 /** One damaged profile or a bad `.ccprofile` does not hide the rest. */
 export function listProfiles(context: Context): { profiles: ProfileSummary[]; problems: Problem[] } {
   const { profiles, damaged } = allProfiles(context);
+  const usage = usageByAccount(context.store);
   let current: string | undefined;
   try {
     current = selectProfile(context).profile.dir;
@@ -60,7 +69,7 @@ export function listProfiles(context: Context): { profiles: ProfileSummary[]; pr
     if (errorCode(error) !== NOTHING_CHOSEN) damaged.push(toProblem(error));
   }
   return {
-    profiles: profiles.map((profile) => summarize(context, profile, profile.dir === current)),
+    profiles: profiles.map((profile) => summarize(context, profile, profile.dir === current, usage)),
     problems: damaged,
   };
 }

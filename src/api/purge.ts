@@ -1,4 +1,5 @@
 import { deleteForGood } from '../lifecycle/delete.js';
+import { remnantsOf, tracesOf, type Holdings, type Remnant } from '../lifecycle/traces.js';
 import { checkRemovable, newestRemoved, recordsToRemove, remove } from '../lifecycle/trash.js';
 import { withStoreLock } from '../profile/changes.js';
 import { sameName } from '../profile/name.js';
@@ -9,7 +10,14 @@ import type { Context } from '../system/context.js';
 import { failure, type Problem } from '../system/failure.js';
 import { timeAgo } from '../system/time.js';
 import { writeJson } from '../system/write.js';
-import { type Removed, summaries } from './remove.js';
+import { summaries, type Removed } from './remove.js';
+
+export interface Purged {
+  deleted: (Removed & Holdings)[];
+  /** What is left elsewhere for the folders that they worked in. */
+  remaining: Remnant[];
+  problems: Problem[];
+}
 
 /** So that the same purge, typed twice, does not take an earlier profile of that name too. */
 function inTrash({ store }: Context, name: string): TrashedRecord | undefined {
@@ -36,7 +44,7 @@ export async function purgeProfiles(
   context: Context,
   names: string[],
   ask: (names: string[]) => Promise<void>,
-): Promise<{ deleted: Removed[]; problems: Problem[] }> {
+): Promise<Purged> {
   const { store } = context;
   const found = new Map(names.map((name) => [name, findProfile(context, name) ? undefined : inTrash(context, name)]));
   const trashed = [...found.values()].flatMap((record) => record ?? []);
@@ -49,6 +57,12 @@ export async function purgeProfiles(
   // By directory, as a name may have passed to another profile while the question was open.
   const doomed = [...(await remove(context, () => live.map((record) => requireRecordAt(store, record)))), ...trashed];
   await withStoreLock(store, () => markNamesakes(store, doomed));
+  const traces = new Map(doomed.map((record) => [record.id, tracesOf(context, record)]));
   const { deleted, problems } = await deleteForGood(context, doomed);
-  return { deleted: summaries(context, deleted, true), problems };
+  const remnants = deleted.flatMap((record) => remnantsOf(context, record, traces.get(record.id)!));
+  return {
+    deleted: summaries(context, deleted, true).map((one, at) => ({ ...one, ...traces.get(deleted[at]!.id)!.held })),
+    remaining: [...new Map(remnants.map((remnant) => [remnant.command, remnant])).values()],
+    problems,
+  };
 }

@@ -1,69 +1,104 @@
-// Gives a profile its own copy of a conversation, so that the first profile is only read and may be removed.
-import { randomUUID } from 'node:crypto';
-import fs from 'node:fs';
-import path from 'node:path';
 import { requireClaude } from '../claude/binary.js';
-import { listTranscripts, resumeArguments, type Transcript, TRANSCRIPT_ENDING } from '../claude/transcripts.js';
-import { copyItems } from '../contents/copy.js';
-import { walkTree } from '../contents/tree.js';
-import { type Profile, requireDirectory, requireProfile } from '../profile/profile.js';
+import { projectEntries, withTrust } from '../claude/projects.js';
+import { runningPids } from '../claude/sessions.js';
+import { isTrusted, projectKey } from '../claude/state.js';
+import { projectFolder, resumeArguments } from '../claude/transcripts.js';
+import { changeOrFail } from '../contents/change.js';
+import { beginCommand } from '../contents/command.js';
+import { copyConversation } from '../history/copy.js';
+import { conversationsOf, type Held } from '../profile/conversations.js';
+import { allProfiles, requireDirectory, requireProfile, type Profile } from '../profile/profile.js';
 import { selectProfile } from '../profile/selection.js';
 import type { Context } from '../system/context.js';
-import { failure, usageFailure } from '../system/failure.js';
+import { failure, toProblem, unlessFailing, usageFailure } from '../system/failure.js';
 import { isDirectory } from '../system/files.js';
-import { samePlace } from '../system/paths.js';
-import { makePrivateDir, writeFile } from '../system/write.js';
+import { realPath, samePlace } from '../system/paths.js';
+import { someOf, unique } from '../system/text.js';
+import { describeConversation, type Conversation } from './history.js';
 
-function findTranscript({ cwd }: Context, source: Profile, id?: string): Transcript {
-  const found =
-    id === undefined
-      ? listTranscripts(source.dir, cwd).slice(0, 1)
-      : listTranscripts(source.dir).filter((one) => one.id.startsWith(id.toLowerCase()));
-  if (found.some((other) => other.id !== found[0]!.id))
-    throw usageFailure(`Several conversations in ${source.name} start with "${id}".`, 'Give more of the id.');
-  if (found[0]) return found[0];
-  throw id === undefined
-    ? failure(
-        'no_conversation',
-        `${source.name} has no conversation in ${cwd}.`,
-        'Run this where it began, or give its --id.',
-      )
-    : failure('no_conversation', `${source.name} has no conversation ${id}.`);
+export interface ResumeOptions {
+  /** The profile to carry on in. Left out, it is the current one if there is `from`, and else the conversation's own. */
+  name?: string;
+  from?: string;
+  /** An id, or the start of one. */
+  id?: string;
+  /** Picks one of this folder's conversations where neither `from` nor `id` says which. Resolves to its index. */
+  choose?: (conversations: Conversation[]) => Promise<number>;
 }
 
-/** Returns the copy's path. It has a new id, so a conversation can go back and forth without overwriting itself. */
-async function copyConversation(context: Context, source: Profile, target: Profile, id?: string): Promise<string> {
-  if (samePlace(source.dir, target.dir))
+export interface Resumption {
+  name: string;
+  from: string;
+  /** The conversation's own folder, unless that is gone. */
+  cwd: string;
+  command: string[];
+}
+
+const MOST_OFFERED = 20;
+
+function byId(profiles: Profile[], id: string, target?: Profile): Held {
+  const found = conversationsOf(profiles).filter((one) => id && one.id.startsWith(id.toLowerCase()));
+  const [newest] = found;
+  if (!newest) {
+    const where = profiles.length === 1 ? `${profiles[0]!.name} has` : 'There is';
+    throw failure('no_conversation', `${where} no conversation ${id}.`, 'See: ccp history');
+  }
+  const ids = unique(found.map((one) => one.id));
+  if (ids.length > 1)
+    throw usageFailure(`Several conversations start with "${id}": ${someOf(ids, 3)}.`, 'Give more of the id.');
+  if (found.length > 1 && !target)
+    throw usageFailure(
+      `That conversation is in ${someOf(found.map(({ profile }) => profile.name))}.`,
+      `Say where to carry it on: ccp resume ${newest.profile.name} --id ${id}`,
+    );
+  // A clone with history has the same conversations as its source.
+  return found.find(({ profile, size }) => profile.dir === target?.dir && size >= newest.size) ?? newest;
+}
+
+async function find(context: Context, { from, id, choose }: ResumeOptions, target?: Profile): Promise<Held> {
+  const profiles = from === undefined ? allProfiles(context).profiles : [requireProfile(context, from)];
+  if (id !== undefined) return byId(profiles, id, target);
+  const here = conversationsOf(profiles, (folder) => folder === projectFolder(context.cwd)).slice(0, MOST_OFFERED);
+  if (!here[0]) {
+    const where = from === undefined ? 'There is' : `${profiles[0]!.name} has`;
+    throw failure(
+      'no_conversation',
+      `${where} no conversation in ${context.cwd}.`,
+      'Give the --id of one in: ccp history',
+    );
+  }
+  if (from !== undefined) return here[0];
+  if (choose) return here[await choose(here.map((held) => describeConversation(held)))]!;
+  throw usageFailure('Say which conversation, with --id or --from.', 'See: ccp history --here');
+}
+
+/** A running Claude would overwrite it. Without it, Claude only asks again. */
+async function bringTrust(context: Context, cwd: string, source: Profile, target: Profile): Promise<void> {
+  const isLacking = unlessFailing(() => isTrusted(source, cwd) && !isTrusted(target, cwd));
+  if (!isLacking || runningPids(target.dir).length > 0) return;
+  const name = projectKey(cwd);
+  await changeOrFail(beginCommand(context, 'resume'), [target], () => {
+    const before = projectEntries(target)[name];
+    return [{ kind: 'project', name, before, after: withTrust(before) }];
+  }).catch(toProblem);
+}
+
+/** Copies a conversation if it is another profile's, and says how to carry it on. */
+export async function prepareResume(context: Context, options: ResumeOptions): Promise<Resumption> {
+  requireClaude(context);
+  const { name, from, id } = options;
+  const named = (name ?? from) === undefined ? undefined : requireDirectory(selectProfile(context, name).profile);
+  const held = await find(context, options, named);
+  const [source, target] = [held.profile, named ?? held.profile];
+  const isThere = samePlace(source.dir, target.dir);
+  if (isThere && from !== undefined && id === undefined)
     throw usageFailure(
       `That conversation is already in ${target.name}.`,
       `Run: ccp exec ${target.name} -- claude --continue`,
     );
-  const transcript = findTranscript(context, source, id);
-  const newId = randomUUID();
-  const from = path.join(source.dir, transcript.stem);
-  const to = path.join(requireDirectory(target).dir, path.dirname(transcript.stem), newId);
-
-  if (isDirectory(from)) {
-    makePrivateDir(to);
-    await copyItems(walkTree(from), to);
-  }
-  const inJson = (file: string): string => JSON.stringify(file).slice(1, -1);
-  const text = fs
-    .readFileSync(from + TRANSCRIPT_ENDING, 'utf8')
-    .replaceAll(inJson(from), () => inJson(to))
-    .replaceAll(transcript.id, newId);
-  writeFile(to + TRANSCRIPT_ENDING, text);
-  return to + TRANSCRIPT_ENDING;
-}
-
-/** Returns the command that carries the conversation on. Without a name, it goes to the current profile. */
-export async function prepareResume(
-  context: Context,
-  name: string | undefined,
-  from: string,
-  id?: string,
-): Promise<string[]> {
-  requireClaude(context);
-  const { profile } = selectProfile(context, name);
-  return ['claude', ...resumeArguments(await copyConversation(context, requireProfile(context, from), profile, id))];
+  const recorded = describeConversation(held).cwd;
+  const cwd = recorded && isDirectory(recorded) ? realPath(recorded) : context.cwd;
+  if (!isThere) await bringTrust(context, cwd, source, target);
+  const file = isThere ? held.file : await copyConversation(held, target);
+  return { name: target.name, from: source.name, cwd, command: ['claude', ...resumeArguments(file)] };
 }

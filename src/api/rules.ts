@@ -1,8 +1,7 @@
-import { withStoreLock } from '../profile/changes.js';
+import { settleStore, withStoreLock } from '../profile/changes.js';
 import { FORMAT } from '../profile/format.js';
 import { followReference } from '../profile/profile.js';
-import { readRules, type Rules, rulesFile } from '../profile/rules.js';
-import { signpostStore } from '../profile/signpost.js';
+import { readRules, rulesFile, type Rules } from '../profile/rules.js';
 import { readConfig, type Reference } from '../profile/store.js';
 import type { Context } from '../system/context.js';
 import { toProblem } from '../system/failure.js';
@@ -21,8 +20,8 @@ export interface ListedRule {
 
 export async function changeRules(context: Context, change: (rules: Rules) => Rules): Promise<void> {
   const { store } = context;
+  await settleStore(context);
   await withStoreLock(store, () => writeJson(rulesFile(store), { format: FORMAT, ...change(readRules(store)) }));
-  signpostStore(context);
 }
 
 /** Those that the store holds. A `.ccprofile` is its project's. */

@@ -2,17 +2,17 @@ import { changeOrFail } from '../contents/change.js';
 import { beginCommand, type Command, type CommandOptions } from '../contents/command.js';
 import { followingChanges } from '../contents/kinds/sync.js';
 import {
-  type Following,
   lastNameOf,
   readFollowing,
-  type Source,
   sourceName,
   sourceNames,
   sourceProfile,
+  type Following,
+  type Source,
 } from '../profile/following.js';
 import { ALL, sameName } from '../profile/name.js';
-import { defaultProfile, isList, type Profile, requireProfiles } from '../profile/profile.js';
-import { selectProfile } from '../profile/selection.js';
+import { defaultProfile, isList, type Profile } from '../profile/profile.js';
+import { selectProfiles } from '../profile/selection.js';
 import { holderOf } from '../sync/layer.js';
 import type { Synced } from '../sync/report.js';
 import { runSync, type SyncRunOptions } from '../sync/run.js';
@@ -27,18 +27,13 @@ import { withoutUrlSecrets } from '../system/urls.js';
 export interface SyncOptions
   extends CommandOptions, Pick<SyncRunOptions, 'dryRun' | 'settle' | 'withSecrets' | 'consent'> {}
 
-/** Without names, the current profile. */
-function profilesNamed(context: Context, names: string | undefined): Profile[] {
-  return names === undefined ? [selectProfile(context).profile] : requireProfiles(context, names);
-}
-
 export function syncProfiles(
   context: Context,
   names: string | undefined,
   options: SyncOptions = {},
 ): Promise<Synced[]> {
   const command = beginCommand(context, `sync${options.settle ? ` --${options.settle.side}` : ''}`, options);
-  return runSync(command, new Sources(context, 'fetch'), profilesNamed(context, names), {
+  return runSync(command, new Sources(context, 'fetch'), selectProfiles(context, names), {
     ...options,
     isEachAlone: isList(names ?? ''),
   });
@@ -74,7 +69,7 @@ async function changeFollowing(
 
 /** What came from the source stays, as the profile's own. */
 export async function forgetSource(context: Context, names: string | undefined, typed: string): Promise<Follows[]> {
-  const profiles = profilesNamed(context, names);
+  const profiles = selectProfiles(context, names);
   const candidates = sourcesMeant(context, typed).map(holderOf);
   const isNamed = (source: Source): boolean => sameName(sourceName(context, source), typed) || source.id === typed;
   const wasNamed = (source: Source): boolean =>
@@ -99,7 +94,7 @@ export async function forgetSource(context: Context, names: string | undefined, 
 export function setAutoSync(context: Context, names: string | undefined, auto: boolean): Promise<Follows[]> {
   return changeFollowing(
     beginCommand(context, `sync --${auto ? '' : 'no-'}auto`),
-    profilesNamed(context, names),
+    selectProfiles(context, names),
     ({ name }, sources) => {
       if (!auto || isList(names ?? '') || sources.some(({ type }) => type === 'profile')) return { auto };
       throw failure(

@@ -1,13 +1,13 @@
 import { beginCommand, type CommandOptions } from '../contents/command.js';
 import type { Change, EntryName } from '../contents/entry.js';
-import { type JournalRecord, type Recorded, recordedCommands } from '../contents/journal.js';
+import { recordedCommands, type JournalRecord, type Recorded } from '../contents/journal.js';
 import { isSyncState } from '../contents/kinds/sync.js';
 import { showChange, type ShownChange } from '../contents/shown.js';
 import { inOrder } from '../contents/steps.js';
-import { takeBack, type TakenBack } from '../contents/undo.js';
 import { planUndo } from '../contents/undo-plan.js';
-import { type Profile, profileId, profileWithId, requireDirectory, requireProfile } from '../profile/profile.js';
-import { storePath } from '../profile/store.js';
+import { takeBack, type TakenBack } from '../contents/undo.js';
+import { profileId, profileWithId, requireDirectory, requireProfile, type Profile } from '../profile/profile.js';
+import { requireUnmoved, storePath } from '../profile/store.js';
 import type { Context } from '../system/context.js';
 import { isDirectory, listNames } from '../system/files.js';
 
@@ -38,6 +38,7 @@ const shownOf = (changes: Change[]): ShownChange[] => inOrder(changes.filter(isT
 
 function commandsOf(context: Context, name: string | undefined): Generator<Recorded[]> {
   const { store } = context;
+  requireUnmoved(store);
   const named = name === undefined ? undefined : requireDirectory(requireProfile(context, name));
   const ids = named ? [profileId(named)] : listNames(storePath(store, 'backups'));
   const profileOf = (id: string): Profile | undefined => {
@@ -58,10 +59,19 @@ export function listCommands(context: Context, name?: string): RecordedCommand[]
   });
 }
 
+/** A move can't be taken back in one profile alone. */
+function bothHalves(context: Context, half: Recorded): Recorded[] {
+  const ids = Object.values(half.record.move!);
+  const commands = [...recordedCommands(context.store, ids, (id) => profileWithId(context, id))];
+  return commands.find((records) => records.some(({ folder }) => folder === half.folder))!;
+}
+
 function lastCommand(context: Context, name: string | undefined): Recorded[] {
   for (const records of commandsOf(context, name)) {
     const standing = records.filter(({ record }) => record.state !== 'undone');
-    if (standing.length > 0) return standing.sort((a, b) => (a.profile.name < b.profile.name ? -1 : 1));
+    if (standing.length === 0) continue;
+    const whole = name !== undefined && standing[0]!.record.move ? bothHalves(context, standing[0]!) : standing;
+    return whole.sort((a, b) => (a.profile.name < b.profile.name ? -1 : 1));
   }
   return [];
 }

@@ -1,19 +1,23 @@
 import path from 'node:path';
+import { readHeading } from '../claude/transcript-lines.js';
+import { mayLieWithin } from '../claude/transcripts.js';
 import { COMMENT, PROFILE_FILE, SIZE_LIMIT, wordsIn } from '../profile/ccprofile.js';
-import { changeConfig, withStoreLock } from '../profile/changes.js';
-import { findProfile, type Profile, referenceTo, requireProfile } from '../profile/profile.js';
+import { changeConfig, settleStore, withStoreLock } from '../profile/changes.js';
+import { conversationsOf, type Held } from '../profile/conversations.js';
+import { allProfiles, findProfile, referenceTo, requireProfile, type Profile } from '../profile/profile.js';
 import { parsePattern, patternsFor, readRules } from '../profile/rules.js';
 import { explainSelection, selectProfile } from '../profile/selection.js';
-import { signpostStore } from '../profile/signpost.js';
 import { readConfig } from '../profile/store.js';
 import { setUpLine } from '../shell/shells.js';
 import { shimComesFirst } from '../shell/shims.js';
 import type { Context } from '../system/context.js';
-import { failure, toProblem } from '../system/failure.js';
+import { failure, toProblem, unlessFailing } from '../system/failure.js';
 import { isDirectory, linkStat, readText, stat } from '../system/files.js';
-import { checkoutRoot } from '../system/git.js';
 import { remotesAt } from '../system/git-remotes.js';
+import { checkoutRoot } from '../system/git.js';
 import { withValueAt } from '../system/json.js';
+import { isWithin } from '../system/paths.js';
+import { count, groupBy, shellWord } from '../system/text.js';
 import { removeTree, writeFile } from '../system/write.js';
 import { changeRules } from './rules.js';
 
@@ -53,10 +57,10 @@ function unsetHere({ cwd }: Context): string | undefined {
 
 export async function useGlobally(context: Context, profile: Profile | undefined): Promise<void> {
   const { store } = context;
+  await settleStore(context);
   await withStoreLock(store, () =>
     changeConfig(store, (config) => ({ ...config, global: profile && referenceTo(profile) })),
   );
-  signpostStore(context);
 }
 
 export interface Chosen {
@@ -70,7 +74,7 @@ export interface Chosen {
   /** Whether there was such a rule before. */
   existed?: boolean;
   require?: boolean;
-  /** Why plain `claude` would not use it here all the same. */
+  /** Why plain `claude` would not use it here all the same, or would not find this folder's history. */
   notes: string[];
 }
 
@@ -88,6 +92,19 @@ function whatOutranks(context: Context, chosen: Profile): string[] {
   } catch (error) {
     return [toProblem(error).message];
   }
+}
+
+/** Otherwise `claude --continue` would find nothing here, with no word of why. */
+function historyNotes(context: Context, chosen: Profile, { global, remote }: Partial<Chosen>): string[] {
+  if (global || !isMeantHere(context, remote)) return [];
+  const dir = (remote && checkoutRoot(context.cwd)) || context.cwd;
+  const isHere = (held: Held): boolean => isWithin(dir, unlessFailing(() => readHeading(held))?.cwd ?? path.sep);
+  const held = conversationsOf(allProfiles(context).profiles, (folder) => mayLieWithin(dir, folder));
+  const others = held.filter((one) => one.profile.dir !== chosen.dir && isHere(one));
+  return [...groupBy(others, ({ profile }) => profile.name)].map(
+    ([name, { length }]) =>
+      `${name} has ${count(length, 'conversation')} from here. To bring ${length === 1 ? 'it' : 'them'} along: ccp move-history ${shellWord(dir)} --from ${name} --to ${chosen.name}`,
+  );
 }
 
 function shimNotes(context: Context): string[] {
@@ -134,7 +151,11 @@ export async function chooseProfile(
   const profile = name === undefined ? undefined : requireProfile(context, name);
   const where = await choose(context, profile, options);
   const notes = profile
-    ? [...(isMeantHere(context, where.remote) ? whatOutranks(context, profile) : []), ...shimNotes(context)]
+    ? [
+        ...(isMeantHere(context, where.remote) ? whatOutranks(context, profile) : []),
+        ...historyNotes(context, profile, where),
+        ...shimNotes(context),
+      ]
     : [];
   return { name: profile?.name ?? null, ...where, notes };
 }

@@ -82,3 +82,10 @@ export function isMemory(entry: string): boolean {
 export function isSpareSettings(entry: string): boolean {
   return entry !== 'settings.json' && /^([^/]+[._-])?settings([._-][^/]+)?\.json$/.test(entry);
 }
+
+export const isPluginCode = (entry: string): boolean => /^plugins\/(cache|marketplaces)\//.test(entry);
+
+/** The JSON files in which Claude notes absolute paths. */
+export function holdsOwnPaths(entry: string): boolean {
+  return /^(\.claude|\.config|plugins\/[^/]+|jobs\/[^/]+\/state|projects\/[^/]+\/sessions-index)\.json$/.test(entry);
+}

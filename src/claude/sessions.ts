@@ -5,10 +5,12 @@ import { listNames, peekJson, readText, stat } from '../system/files.js';
 import { asString } from '../system/json.js';
 import { isAlive, thisProcess } from '../system/processes.js';
 import { ageOf, DAY } from '../system/time.js';
+import { listTranscripts } from './transcripts.js';
 
 interface Marker {
   file: string;
   pid: number;
+  conversation?: string;
   /** It is another container's or another host's, so there is no telling whether its process is there. */
   isUnseen: boolean;
   isAlive: boolean;
@@ -25,13 +27,13 @@ function markersIn(folder: string): Marker[] {
   return listNames(folder).flatMap((name) => {
     if (!/^\d+(\.json)?$/.test(name)) return [];
     const [file, pid] = [path.join(folder, name), parseInt(name)];
-    const { procStart, pidDomain } = peekJson(file);
+    const { procStart, pidDomain, sessionId } = peekJson(file);
     const isUnseen = isOtherDomain(asString(pidDomain) ?? '');
     // Outside Linux procStart is a date, which ccp has nothing to compare with.
     const isThere = isUnseen
       ? ageOf(stat(file)?.mtimeMs ?? 0) < DAY
       : isAlive({ pid, start: asString(procStart) }, false);
-    return [{ file, pid, isUnseen, isAlive: isThere }];
+    return [{ file, pid, conversation: asString(sessionId), isUnseen, isAlive: isThere }];
   });
 }
 
@@ -40,6 +42,11 @@ const livePids = (folder: string): number[] =>
 
 export function runningPids(dir: string): number[] {
   return livePids(path.join(dir, 'sessions'));
+}
+
+/** The ids of the conversations that are open. */
+export function runningConversations(dir: string): string[] {
+  return markersIn(path.join(dir, 'sessions')).flatMap((marker) => (marker.isAlive && marker.conversation) || []);
 }
 
 /** The marker of a Claude elsewhere. One that is idle does not touch it, so for a deletion its age says nothing. */
@@ -69,12 +76,7 @@ export function lastUse(dir: string): number | undefined {
 
 /** Slower than `lastUse`, for when much rests on the answer. */
 export function lastTranscriptWrite(dir: string): number | undefined {
-  const inside = (folder: string): string[] => listNames(folder).map((name) => path.join(folder, name));
-  return newest(
-    inside(path.join(dir, 'projects'))
-      .flatMap(inside)
-      .filter((file) => file.endsWith('.jsonl')),
-  );
+  return listTranscripts(dir)[0]?.written;
 }
 
 /** Runs a Claude that only answers questions, without that counting as use. */

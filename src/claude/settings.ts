@@ -2,10 +2,21 @@
 import path from 'node:path';
 import { linkStat, listNames, peekJson } from '../system/files.js';
 import { repositoryRoot } from '../system/git.js';
-import { asArray, asObject, asString, isEmpty, isObject, type JsonObject, merge, pick } from '../system/json.js';
+import {
+  asArray,
+  asObject,
+  asString,
+  isEmpty,
+  isObject,
+  merge,
+  pick,
+  valueAt,
+  withValueAt,
+  type JsonObject,
+} from '../system/json.js';
 import { absolutePath, isWithin, realPath, samePlace, withSlashes } from '../system/paths.js';
 import { unique } from '../system/text.js';
-import { SETTINGS, settingsFile } from './layout.js';
+import { homeConfigDir, SETTINGS, settingsFile } from './layout.js';
 import { keysOfClass } from './settings-keys.js';
 import { isStorageVariable } from './variables.js';
 
@@ -76,6 +87,12 @@ function homeExcludes(home: string): [memory: string, rules: string] {
   return [`${dir}/CLAUDE.md`, `${dir}/rules/**`];
 }
 
+/** The home that some settings were written in, if its path has no sign that a glob would need to hide. */
+export function homeOfExcludes({ claudeMdExcludes }: Settings): string | undefined {
+  const homes = asArray(claudeMdExcludes).map((glob) => /^([^?*]+)\/\.claude\/CLAUDE\.md$/.exec(String(glob))?.[1]);
+  return homes.findLast((home) => home && path.isAbsolute(home));
+}
+
 export function excludesOf(settings: Settings): Settings {
   return pick(settings, (key) => key === 'claudeMdExcludes');
 }
@@ -113,9 +130,30 @@ export function withoutHomeExcludes(settings: Settings, home: string): Settings 
   );
 }
 
+/**
+ * Claude's `/update-config` names `~/.claude/settings.json` in every directory. This has it ask first, in every mode.
+ * Nobody else spells the rule this way, so a user's own is never taken for it.
+ */
+const HOME_GUARD = 'Edit(~/.claude/[s]ettings.json)';
+
+const ASK = ['permissions', 'ask'];
+
+export function withoutHomeGuard(settings: Settings): Settings {
+  const rules = asArray(valueAt(settings, ASK));
+  const others = rules.filter((rule) => rule !== HOME_GUARD);
+  return others.length === rules.length ? settings : withValueAt(settings, ASK, others.length > 0 ? others : undefined);
+}
+
+/** Not where the two files are one. */
+export function withHomeGuard(settings: Settings, home: string, dir: string): Settings {
+  const rules = valueAt(settings, ASK) ?? [];
+  if (samePlace(settingsFile(dir), settingsFile(homeConfigDir(home).dir))) return withoutHomeGuard(settings);
+  return Array.isArray(rules) ? withValueAt(settings, ASK, unique([...asArray(rules), HOME_GUARD])) : settings;
+}
+
 /** Whether settings hold only what `create` and `login` write, which Claude is known to accept. */
 export function holdsOnlyOurKeys(settings: Settings): boolean {
-  const { claudeMdExcludes = [], apiKeyHelper = '', env = {}, ...rest } = settings;
+  const { claudeMdExcludes = [], apiKeyHelper = '', env = {}, ...rest } = withoutHomeGuard(settings);
   const isShaped = Array.isArray(claudeMdExcludes) && isObject(env) && isEmpty(rest);
   const values = [apiKeyHelper, ...asArray(claudeMdExcludes), ...Object.values(asObject(env))];
   return isShaped && values.every((value) => typeof value === 'string');

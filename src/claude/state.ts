@@ -3,9 +3,9 @@ import path from 'node:path';
 import { failure } from '../system/failure.js';
 import { decode, KIB, MIB, readBytes, readEnds, stat } from '../system/files.js';
 import { checkoutRoot, repositoryRoot } from '../system/git.js';
-import { asObject, isObject, type JsonObject, parseShallow, pick } from '../system/json.js';
+import { asObject, isObject, parseShallow, pick, type JsonObject } from '../system/json.js';
 import { ancestors, isWithin, withSlashes } from '../system/paths.js';
-import { type ConfigDir, STATE, stateFile } from './layout.js';
+import { STATE, stateFile, type ConfigDir } from './layout.js';
 
 const LIMIT = 256 * MIB;
 
@@ -67,8 +67,10 @@ export function glanceAtState(config: ConfigDir, keys: string[], expected?: stri
 }
 
 /** Claude files a project under its repository's main checkout. */
+export const projectKey = (cwd: string): string => withSlashes(repositoryRoot(cwd) ?? cwd);
+
 export function projectEntry(state: JsonObject, cwd: string): JsonObject {
-  return asObject(asObject(state.projects)[withSlashes(repositoryRoot(cwd) ?? cwd)]);
+  return asObject(asObject(state.projects)[projectKey(cwd)]);
 }
 
 /** Trust in a folder covers those below it, but not a repository among them. */

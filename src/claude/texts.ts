@@ -1,8 +1,9 @@
 // Which strings in Claude's formats a shell will read, and which are permission rules.
-import { asArray, asObject, isObject, type JsonObject, mapValues } from '../system/json.js';
+import { asArray, asObject, isObject, mapValues, merge, type JsonObject } from '../system/json.js';
 import { unique } from '../system/text.js';
 import type { Server } from './servers.js';
 import type { Settings } from './settings.js';
+import { withStatusShim } from './status-line.js';
 
 /** How a path in a text has to be written. */
 export type Syntax = 'shell' | 'prose' | 'code' | 'rule' | 'plain';
@@ -65,6 +66,21 @@ export function rewriteServer(server: Server, rewrite: Rewrite): Server {
   return rewriteProgram(server, rewrite);
 }
 
+/** Any JSON, with its keys, since Claude files projects by their paths. Two keys that become one are merged. */
+export function rewriteJson(value: unknown, rewrite: Rewrite, key = ''): unknown {
+  if (typeof value === 'string') return rewrite(value, COMMAND_KEY.test(key) ? 'shell' : 'plain');
+  if (Array.isArray(value)) return value.map((item) => rewriteJson(item, rewrite));
+  if (!isObject(value)) return value;
+  if (Array.isArray(value.args)) return rewriteProgram(value, rewrite);
+  const entries = new Map<string, unknown>();
+  for (const [inner, item] of Object.entries(value)) {
+    const [name, rewritten] = [rewrite(inner, 'plain'), rewriteJson(item, rewrite, inner)];
+    const other = entries.get(name);
+    entries.set(name, isObject(other) && isObject(rewritten) ? merge(rewritten, other) : rewritten);
+  }
+  return Object.fromEntries(entries);
+}
+
 export interface SettingsCommand {
   /** The hook's event, or else the key. */
   when: string;
@@ -90,7 +106,7 @@ export function commandsIn(settings: Settings): SettingsCommand[] {
     if (command && Array.isArray(args)) return found([command, ...asArray(args)].join(' '));
     return Object.entries(asObject(value)).flatMap(([inner, item]) => visit(item, [...keys, inner]));
   };
-  return visit(settings, []);
+  return visit(withStatusShim(settings, undefined), []);
 }
 
 /** Skills, agents and the plugins among skills can bring hooks, servers and shell commands of their own. */

@@ -6,21 +6,31 @@ import { timeAgo } from '../system/time.js';
 import { CcpCommand } from '../ui/command.js';
 import { problemLines } from '../ui/errors.js';
 import { table } from '../ui/layout.js';
-import { inform, type Span, styled } from '../ui/output.js';
+import { inform, styled, type Span } from '../ui/output.js';
 
-function row(summary: ProfileSummary): Span[] {
-  const { name, current, shares, plugins, servers, lastUse, running, problem } = summary;
-  const account = accountText(summary);
+function accountCell(summary: ProfileSummary): Span {
+  const [account, { shares, problem }] = [accountText(summary), summary];
   const owner = shares.login ? ` (${shares.login}'s login)` : '';
-  return [
-    current ? styled('green', `* ${name}`) : `  ${name}`,
-    problem ? styled('red', 'damaged') : account ? account + owner : styled('dim', `signed out${owner}`),
-    String(plugins),
-    String(servers),
-    running > 0 ? styled('green', 'running') : lastUse ? timeAgo(lastUse) : styled('dim', 'never'),
-    summary.sources.join(', '),
-  ];
+  return problem ? styled('red', 'damaged') : account ? account + owner : styled('dim', `signed out${owner}`);
 }
+
+function usageCell({ usage }: ProfileSummary): Span {
+  const used = Object.entries({ '5h': usage?.fiveHour?.usedPercentage, '7d': usage?.sevenDay?.usedPercentage });
+  const text = used.flatMap(([span, share]) => (share === undefined ? [] : `${Math.round(share)}%/${span}`)).join(' ');
+  return used.some(([, share = 0]) => share >= 90) ? styled('yellow', text) : text;
+}
+
+/** A column that is empty in every row is left out. */
+const COLUMNS: Record<string, (summary: ProfileSummary) => Span> = {
+  '  NAME': ({ name, current }) => (current ? styled('green', `* ${name}`) : `  ${name}`),
+  ACCOUNT: accountCell,
+  USED: usageCell,
+  PLUGINS: ({ plugins }) => String(plugins),
+  MCP: ({ servers }) => String(servers),
+  'LAST USE': ({ running, lastUse }) =>
+    running > 0 ? styled('green', 'running') : lastUse ? timeAgo(lastUse) : styled('dim', 'never'),
+  FOLLOWS: ({ sources }) => sources.join(', '),
+};
 
 export default class List extends CcpCommand {
   static override summary = 'List the profiles, with the current one marked';
@@ -32,13 +42,13 @@ export default class List extends CcpCommand {
     const { flags } = await this.parse(List);
     if (flags.trash) return this.reportTrash();
     const { profiles, problems } = listProfiles(this.context);
-    const heading = ['  NAME', 'ACCOUNT', 'PLUGINS', 'MCP', 'LAST USE'];
-    if (profiles.some(({ sources }) => sources.length > 0)) heading.push('FOLLOWS');
+    const columns = Object.entries(COLUMNS).filter(([, cell]) => profiles.some((profile) => cell(profile) !== ''));
+    const rows = profiles.map((profile) => columns.map(([, cell]) => cell(profile)));
     this.report(
       profiles,
       table(
-        profiles.map((profile) => row(profile).slice(0, heading.length)),
-        heading,
+        rows,
+        columns.map(([title]) => title),
       ),
     );
     const damaged = profiles.flatMap(({ problem }) => (problem ? [{ code: 'damaged', message: problem }] : []));

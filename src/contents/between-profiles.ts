@@ -4,10 +4,10 @@ import { isMadeAgain, isSpareSettings } from '../claude/entries.js';
 import type { ConfigDir } from '../claude/layout.js';
 import { ownEntry } from '../claude/plugins.js';
 import type { Server } from '../claude/servers.js';
-import { type Settings, withoutHomeExcludes, withoutStorage } from '../claude/settings.js';
 import { canTravel } from '../claude/settings-parts.js';
-import { type SignIn, withoutSignIn } from '../claude/sign-in.js';
-import { type Rewrite, rewriteServer, rewriteSettings } from '../claude/texts.js';
+import { withoutHomeExcludes, withoutHomeGuard, withoutStorage, type Settings } from '../claude/settings.js';
+import { withoutSignIn, type SignIn } from '../claude/sign-in.js';
+import { rewriteServer, rewriteSettings, type Rewrite } from '../claude/texts.js';
 import { decode } from '../system/files.js';
 import { formatJson, isObject, parseShallow, undotted } from '../system/json.js';
 import { isWithin } from '../system/paths.js';
@@ -52,7 +52,11 @@ export function carrier(home: string, source: ConfigDir, dir: string, isBuild = 
   const settings: Carrier['settings'] = (original, signIn) =>
     isBuild
       ? rewriteSettings(original, rebaseAll)
-      : rewriteSettings(withoutStorage(withoutSignIn(withoutHomeExcludes(original, home), signIn)), rebase, rebaseAll);
+      : rewriteSettings(
+          withoutStorage(withoutSignIn(withoutHomeGuard(withoutHomeExcludes(original, home)), signIn)),
+          rebase,
+          rebaseAll,
+        );
 
   return {
     rebase,

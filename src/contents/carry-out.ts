@@ -2,19 +2,19 @@
 import os from 'node:os';
 import { setImmediate as breathe } from 'node:timers/promises';
 import pMap from 'p-map';
-import { fromRecord, type Profile, requireRecordAt } from '../profile/profile.js';
+import { fromRecord, requireRecordAt, type Profile } from '../profile/profile.js';
 import { readTrashed } from '../profile/store.js';
 import { errorCode, toProblem, unlessFailing } from '../system/failure.js';
 import { someOf } from '../system/text.js';
 import type { Outcome } from './change.js';
 import type { Command, Task } from './command.js';
 import { diff } from './diff.js';
-import { type Change, nameOf, sideOf } from './entry.js';
+import { isAtomic, isFile, nameOf, sideOf, type Change } from './entry.js';
 import type { Writing } from './kind.js';
 import { KINDS } from './kinds/index.js';
 import { readAffected, Recording } from './recording.js';
 import { describeChange, showChange, type ShownChange } from './shown.js';
-import { inOrder, type Step, stepsOf } from './steps.js';
+import { inOrder, stepsOf, type Step } from './steps.js';
 
 export interface Job {
   profile: Profile;
@@ -37,8 +37,7 @@ export function asItIsNow({ context: { store }, isRecorded }: Command, profile: 
 async function putBack(writing: Writing, change: Change): Promise<void> {
   const now = readAffected(writing.context, writing.profile, [change], () => false);
   const [back] = diff(now, sideOf([change], 'before'));
-  if (back && !['file', 'setting'].includes(back.kind))
-    await KINDS[back.kind].write({ ...writing, from: writing.backup.folder }, [back]);
+  if (back && !isAtomic(back)) await KINDS[back.kind].write({ ...writing, from: writing.backup.folder }, [back]);
 }
 
 function tasksOf(command: Command, { profile, changes, outcome }: Job, begun: Writing, tried: Set<Change>): Task[] {
@@ -47,8 +46,7 @@ function tasksOf(command: Command, { profile, changes, outcome }: Job, begun: Wr
     await breathe();
     if (begun.signal.aborted) return false;
     for (const change of batch) tried.add(change);
-    const writing = (): Writing =>
-      batch[0].kind === 'file' ? begun : { ...begun, profile: asItIsNow(command, profile) };
+    const writing = (): Writing => (isFile(batch[0]) ? begun : { ...begun, profile: asItIsNow(command, profile) });
     try {
       await KINDS[batch[0].kind].write(writing(), batch);
       return true;
@@ -80,24 +78,28 @@ function interruption(signal: AbortSignal, jobs: Job[]): Error {
 }
 
 export async function carryOut(command: Command, jobs: Job[], signal: AbortSignal): Promise<void> {
-  const { context, recordings } = command;
+  const { context, recordings, move } = command;
   const tried = new Set<Change>();
-  const lists = jobs.map((job) => {
-    const { profile, changes } = job;
-    const recording = recordings.get(profile.dir) ?? new Recording(command, profile);
-    recordings.set(profile.dir, recording);
-    const writing = {
-      context,
-      profile,
-      backup: recording.backup,
-      from: command.undoes?.get(profile.dir),
-      signal,
-      failed: job.outcome.failed,
-    };
-    recording.begin(writing, changes);
-    return { title: profile.name, tasks: tasksOf(command, job, writing, tried) };
-  });
-  await command.runTasks(lists, CONCURRENCY);
+  const isTaking = ({ profile }: Job): number => Number(profile.dir === move?.to.dir);
+  const lists = jobs
+    .toSorted((a, b) => isTaking(b) - isTaking(a))
+    .map((job) => {
+      const { profile, changes } = job;
+      const recording = recordings.get(profile.dir) ?? new Recording(command, profile);
+      recordings.set(profile.dir, recording);
+      const writing = {
+        context,
+        profile,
+        backup: recording.backup,
+        from: command.undoes?.get(profile.dir),
+        counterpart: isTaking(job) ? move?.from : move?.to,
+        signal,
+        failed: job.outcome.failed,
+      };
+      recording.begin(writing, changes);
+      return { title: profile.name, tasks: tasksOf(command, job, writing, tried) };
+    });
+  await command.runTasks(lists, move ? 1 : CONCURRENCY);
 
   for (const { profile, changes, outcome } of jobs) {
     const recording = recordings.get(profile.dir)!;

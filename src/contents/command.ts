@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import pMap from 'p-map';
 import { withProfileLocks } from '../profile/changes.js';
-import { type Profile, profileId } from '../profile/profile.js';
+import { profileId, type Profile } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
 import type { Contents } from './entry.js';
 import { Recording } from './recording.js';
@@ -38,6 +38,8 @@ export interface Command {
   undoes?: Map<string, string>;
   /** How entries were before Claude's own sign-in changed them, by the profile's directory. */
   earlier?: Map<string, Contents>;
+  /** It moves history, which is given to one profile before it is taken from the other. */
+  move?: { from: Profile; to: Profile };
   recordings: Map<string, Recording>;
 }
 

@@ -3,8 +3,10 @@ import { canonical } from '../system/json.js';
 
 export const CONTENT_KINDS = ['setting', 'file', 'marketplace', 'plugin', 'server'] as const;
 
-/** A sign-in, a link and what a profile follows are not contents, but change in the same way. */
-export type KindName = (typeof CONTENT_KINDS)[number] | 'sign-in' | 'link' | 'sync';
+/** These are not contents, so they are never compared or followed, but they change in the same way. */
+type OtherKind = 'sign-in' | 'link' | 'sync' | 'status line' | 'history' | 'prompts' | 'project';
+
+export type KindName = (typeof CONTENT_KINDS)[number] | OtherKind;
 
 export interface EntryName {
   kind: KindName;
@@ -37,6 +39,13 @@ export function keyOf(entry: Entry | Change): string {
 
 /** Claude installs these, and chooses their names, versions and dependencies. */
 export const isInstall = ({ kind }: EntryName): boolean => kind === 'plugin' || kind === 'marketplace';
+
+/** There can be thousands of these. */
+export const isFile = ({ kind }: Pick<EntryName, 'kind'>): boolean => kind === 'file' || kind === 'history';
+
+/** These are written in one step, so even a command that was killed left them old or new. */
+export const isAtomic = ({ kind }: EntryName): boolean =>
+  ['setting', 'file', 'status line', 'history', 'prompts', 'project'].includes(kind);
 
 export function entriesOf<Value>(kind: KindName, values: Iterable<readonly [string, Value]>): Entry<Value>[] {
   return Array.from(values, ([name, value]) => ({ kind, name, value }));

@@ -19,6 +19,8 @@ export interface JournalRecord {
   state: 'unfinished' | 'done' | 'undone';
   isUndo?: boolean;
   isAutomatic?: boolean;
+  /** The ids of a move's two profiles. What has moved is not backed up, as one of them has it. */
+  move?: { from: string; to: string };
   changes: Change[];
   /** While it is unfinished: the plugins and marketplaces that were there, since Claude may add more than was planned. */
   installed?: string[];

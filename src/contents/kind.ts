@@ -16,6 +16,8 @@ export interface Writing {
   backup: Backup;
   /** When it takes a change back: the backup that was made then. */
   from?: string;
+  /** In a move: the other profile. */
+  counterpart?: Profile;
   signal: AbortSignal;
   /** The entries that this command has failed to write so far. */
   failed: EntryName[];
@@ -39,7 +41,8 @@ export interface Kind<Value> {
   check?(context: Context, profile: Profile, change: Change<Value>): void;
   /** Backs up what the journal alone could not bring back. */
   keep?(writing: Writing, change: Change<Value>): void;
-  /** Settings come all at once, and the rest one at a time. */
+  /** All of a profile's changes of this kind are one write. Otherwise each is. */
+  isWrittenAtOnce?: boolean;
   write(writing: Writing, changes: [Change<Value>, ...Change<Value>[]]): Promise<void> | void;
 }
 

@@ -2,14 +2,14 @@
 import { partsKeptIn } from '../claude/stored-login.js';
 import { Backup } from '../profile/backups.js';
 import { FORMAT } from '../profile/format.js';
-import { type Profile, profileId } from '../profile/profile.js';
+import { profileId, type Profile } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
 import { isEmpty } from '../system/json.js';
 import { groupBy } from '../system/text.js';
 import type { Command } from './command.js';
 import { diff } from './diff.js';
-import { type Change, type Contents, type Entry, isInstall, keyOf } from './entry.js';
-import { type JournalRecord, saveRecord } from './journal.js';
+import { isInstall, keyOf, type Change, type Contents, type Entry } from './entry.js';
+import { saveRecord, type JournalRecord } from './journal.js';
 import type { Writing } from './kind.js';
 import { KINDS } from './kinds/index.js';
 import type { SignInValue } from './kinds/sign-in.js';
@@ -49,7 +49,7 @@ export class Recording {
   /** Where the backups are, if something was replaced. */
   get location(): string | undefined {
     const replaces = ({ kind, before }: Change): boolean => {
-      if (kind !== 'sign-in') return kind !== 'sync' && before !== undefined;
+      if (kind !== 'sign-in') return kind !== 'sync' && !this.command.move && before !== undefined;
       const { settings, stateEnv } = before as SignInValue;
       return !isEmpty({ ...settings, ...stateEnv }) || partsKeptIn(this.backup.folder).length > 0;
     };
@@ -84,7 +84,7 @@ export class Recording {
   }
 
   private save(state: JournalRecord['state'], changes: Change[], installed?: string[]): void {
-    const { words, undoes, isAutomatic } = this.command;
+    const { words, undoes, isAutomatic, move } = this.command;
     saveRecord(this.backup.folder, {
       format: FORMAT,
       command: words,
@@ -92,6 +92,7 @@ export class Recording {
       state,
       isUndo: undoes && true,
       isAutomatic,
+      move: move && { from: profileId(move.from), to: profileId(move.to) },
       changes,
       installed,
     });

@@ -4,10 +4,10 @@ import type { Profile } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
 import { toProblem } from '../system/failure.js';
 import { isSame, mergeContents } from './diff.js';
-import { type Change, type EntryName, isInstall, keyOf, sideOf } from './entry.js';
+import { isAtomic, isInstall, keyOf, sideOf, type Change, type EntryName, type KindName } from './entry.js';
 import type { JournalRecord } from './journal.js';
 import { KINDS } from './kinds/index.js';
-import { sameButForModels, SIGN_IN, signInToReturnTo, type SignInValue, signInValue } from './kinds/sign-in.js';
+import { sameButForModels, SIGN_IN, signInToReturnTo, signInValue, type SignInValue } from './kinds/sign-in.js';
 import { followingChanges, isSyncState } from './kinds/sync.js';
 import { readAffected } from './recording.js';
 import { showChange, type ShownChange } from './shown.js';
@@ -21,10 +21,10 @@ export interface UndoPlan {
   left: Left[];
 }
 
-const leave = (change: Change, why: string): Left => ({ ...showChange(change), why });
+/** Claude adds to these whenever it runs, so what a command put there is taken out from among the rest. */
+const PIECEMEAL: KindName[] = ['prompts', 'project'];
 
-/** These are written in one step, so even a command that was killed left them old or new. */
-const isAtomic = ({ kind }: EntryName): boolean => kind === 'setting' || kind === 'file';
+const leave = (change: Change, why: string): Left => ({ ...showChange(change), why });
 
 /** Why a change can't be made, unless that is a Claude that is only running just now. */
 function obstacleTo(context: Context, profile: Profile, change: Change): string | undefined {
@@ -76,7 +76,12 @@ export function planUndo(
   const present = signIn && signInValue(profile);
   const recorded = { ...signIn, ...(state !== 'done' && { after: present }) } as Change<SignInValue>;
   const plan = present ? planSignIn(profile, recorded, present) : { changes: [], left: [] };
-  plan.left.push(...merged.conflicts.map((change) => leave(change, 'it has changed since.')));
+  for (const change of merged.conflicts) {
+    const was = base.find((entry) => keyOf(entry) === keyOf(change))?.value;
+    const joined = PIECEMEAL.includes(change.kind) && KINDS[change.kind].merge!(was, change.before, change.after);
+    if (joined) merged.changes.push({ ...change, after: joined.value });
+    else plan.left.push(leave(change, 'it has changed since.'));
+  }
 
   // What was changed in a copy makes sense only with the link that the copy replaced.
   const copies = merged.conflicts.flatMap(({ kind, name }) => (kind === 'link' ? [name] : []));

@@ -1,10 +1,13 @@
 // Takes one command back. If that is cut short or fails, the command is still the last one, and this can be run again.
+import { profileWithId } from '../profile/profile.js';
+import { refuseRunning } from '../profile/running.js';
+import type { Context } from '../system/context.js';
 import type { Problem } from '../system/failure.js';
 import { changeProfiles, type Outcome, type Plan } from './change.js';
 import type { Command } from './command.js';
 import { keyOf } from './entry.js';
-import { readRecord, type Recorded, saveRecord } from './journal.js';
-import { type Left, planUndo, type UndoPlan } from './undo-plan.js';
+import { readRecord, saveRecord, type Recorded } from './journal.js';
+import { planUndo, type Left, type UndoPlan } from './undo-plan.js';
 
 export interface TakenBack extends Pick<Outcome, 'profile' | 'changes' | 'failed'> {
   left: Left[];
@@ -31,7 +34,16 @@ function takenBack({ profile, changes, unchanged, failed }: Outcome, plan: UndoP
   };
 }
 
+/** A move is taken back by a move the other way. */
+function moveBack(context: Context, { record }: Recorded): Command['move'] {
+  const [from, to] = record.move ? [record.move.to, record.move.from].map((id) => profileWithId(context, id)) : [];
+  if (!from || !to) return undefined;
+  [from, to].forEach(refuseRunning);
+  return { from, to };
+}
+
 export async function takeBack(command: Command, records: Recorded[]): Promise<TakenBack[]> {
+  const move = moveBack(command.context, records[0]!);
   const undoes = new Map(records.map(({ profile, folder }) => [profile.dir, folder]));
   const plans = new Map<string, UndoPlan>();
   const plan: Plan = (profile) => {
@@ -58,7 +70,7 @@ export async function takeBack(command: Command, records: Recorded[]): Promise<T
     }
   };
   const profiles = records.map(({ profile }) => profile);
-  const outcomes = await changeProfiles({ ...command, undoes }, profiles, plan, { beforeWriting }).catch(
+  const outcomes = await changeProfiles({ ...command, undoes, move }, profiles, plan, { beforeWriting }).catch(
     (error: unknown) => {
       for (const { folder, record } of marked) saveRecord(folder, record);
       throw error;

@@ -3,18 +3,15 @@ import path from 'node:path';
 import pMap from 'p-map';
 import { CREDENTIALS, stateFile } from '../claude/layout.js';
 import { readState } from '../claude/state.js';
-import { changeRecord } from '../profile/changes.js';
 import { allProfiles, type Profile } from '../profile/profile.js';
-import type { ProfileRecord } from '../profile/record.js';
 import { selectProfile } from '../profile/selection.js';
-import { storePath, trashedRecords } from '../profile/store.js';
+import { trashedRecords } from '../profile/store.js';
 import type { Context } from '../system/context.js';
-import { type Problem, toProblem, unlessFailing } from '../system/failure.js';
+import { toProblem, unlessFailing, type Problem } from '../system/failure.js';
 import { isDirectory } from '../system/files.js';
-import { mapValues } from '../system/json.js';
 import { checkAccount, checkAgainstClaude } from './account.js';
 import { checkCommands } from './commands.js';
-import { type Check, fault, type Finding, FIX } from './finding.js';
+import { fault, type Check, type Finding } from './finding.js';
 import { checkShares, foreignLinkCheck, independenceCheck } from './independence.js';
 import { checkDanglingLinks, checkReadsHome, checkServerVariables } from './loose-ends.js';
 import {
@@ -27,7 +24,13 @@ import {
   checkVariables,
 } from './machine.js';
 import { checkInstalled, checkPluginPaths } from './plugins.js';
-import { checkAccepted, checkHomeExcludes, checkIgnoredServers, checkProjectSettings } from './settings.js';
+import {
+  checkAccepted,
+  checkHomeExcludes,
+  checkHomeGuard,
+  checkIgnoredServers,
+  checkProjectSettings,
+} from './settings.js';
 
 const asFinding = ({ code, message, hint }: Problem): Finding => fault(code, message, hint ?? 'Mend that file.');
 
@@ -53,25 +56,9 @@ const checkModes: Check = (context, profile) =>
     stateFile(profile),
   ]);
 
-/** The directories that it shares from have moved along with its own. */
-function rehomed(record: ProfileRecord, dir: string): ProfileRecord {
-  const move = (old: string): string =>
-    path.dirname(old) === path.dirname(record.dir) ? path.join(path.dirname(dir), path.basename(old)) : old;
-  return {
-    ...record,
-    dir,
-    shares: record.shares && mapValues(record.shares, move),
-    secretStore: record.secretStore && move(record.secretStore),
-  };
-}
-
-const checkLostDirectory: Check = ({ store }, { dir, name, record }) => {
-  const moved = storePath(store, 'dirs', record!.id);
-  if (!isDirectory(moved))
-    return [fault('missing_directory', `Its directory is gone: ${dir}`, `Put it back, or: ccp remove ${name}`)];
-  const message = `The store has moved, and its directory with it, from ${dir}. On macOS it will need a new login.`;
-  return [fault('moved_store', message, FIX, () => changeRecord(store, record!, (now) => rehomed(now, moved)))];
-};
+const checkLostDirectory: Check = (_context, { dir, name }) => [
+  fault('missing_directory', `Its directory is gone: ${dir}`, `Put it back, or: ccp remove ${name}`),
+];
 
 export async function examine(context: Context, name?: string): Promise<Finding[]> {
   const { profiles: all, damaged } = allProfiles(context);
@@ -84,6 +71,7 @@ export async function examine(context: Context, name?: string): Promise<Finding[
     checkAccount,
     checkAgainstClaude,
     checkHomeExcludes,
+    checkHomeGuard,
     checkIgnoredServers,
     checkPluginPaths,
     checkInstalled,

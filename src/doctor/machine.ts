@@ -13,13 +13,13 @@ import { withScratch } from '../profile/scratch.js';
 import { NOTHING_CHOSEN, selectProfile } from '../profile/selection.js';
 import { hasOwnSignIn, quickly, readSignIn } from '../profile/sign-in.js';
 import { setUpLine } from '../shell/shells.js';
-import { installShims, shimComesFirst, shimFiles } from '../shell/shims.js';
+import { installShims, shimComesFirst, shimFiles, statusShim } from '../shell/shims.js';
 import type { Context } from '../system/context.js';
 import { errorCode } from '../system/failure.js';
 import { readText, stat } from '../system/files.js';
 import { findProgram, isExecutable, programCandidates } from '../system/programs.js';
 import { shellWord } from '../system/text.js';
-import { fault, type Finding, FIX, warning } from './finding.js';
+import { fault, FIX, warning, type Finding } from './finding.js';
 
 export async function checkClaude(context: Context): Promise<Finding[]> {
   const version = await withScratch(context.store, (dir) => claudeVersion(claudeInScratch(context, dir)));
@@ -34,7 +34,7 @@ export async function checkClaude(context: Context): Promise<Finding[]> {
 export function checkShim(context: Context): Finding[] {
   const addLine = `Add as the last line of your shell's rc file: ${setUpLine(context.env, context.platform)}`;
   const shims = shimFiles(context);
-  if (!shims.some(({ file }) => stat(file)))
+  if (!shims.some(({ file }) => file !== statusShim(context.store) && stat(file)))
     return [warning('shim_missing', 'There is no claude shim, so plain claude ignores .ccprofile.', addLine)];
 
   const findings: Finding[] = [];

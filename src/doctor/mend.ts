@@ -12,7 +12,7 @@ export interface Mended {
 
 const keyOf = ({ profile, message }: Finding): string => `${profile} ${message}`;
 
-/** Mending one thing can bring another to light, as with a store that has moved, so it looks until nothing is new. */
+/** Mending one thing can bring another to light, so it looks until nothing is new. */
 export async function mendAll(context: Context, name?: string): Promise<Mended> {
   const command = beginCommand(context, 'doctor --fix');
   const tried = new Map<string, Finding>();

@@ -3,9 +3,9 @@ import { findClaude } from '../claude/binary.js';
 import { homeConfigDir, SETTINGS, settingsFile } from '../claude/layout.js';
 import { IGNORED_SERVER_FILES } from '../claude/policy.js';
 import { serversInFile, userServers } from '../claude/servers.js';
-import { type Settings, withHomeExcludes, withoutHomeExcludes } from '../claude/settings.js';
 import { readSettings } from '../claude/settings-file.js';
 import { partsOf } from '../claude/settings-parts.js';
+import { withHomeExcludes, withHomeGuard, withoutHomeExcludes, type Settings } from '../claude/settings.js';
 import { flawedPlaces } from '../claude/verdict.js';
 import { needsNoVerdict, settingsFaults } from '../launch/accepted-settings.js';
 import { projectOverrides } from '../launch/checks.js';
@@ -13,11 +13,11 @@ import { claudeInScratch } from '../launch/claude-in.js';
 import { settingSources } from '../launch/invocation.js';
 import { withScratch } from '../profile/scratch.js';
 import { readSignIn } from '../profile/sign-in.js';
-import { readBytes } from '../system/files.js';
+import { linkStat, readBytes } from '../system/files.js';
 import { merge, sameJson } from '../system/json.js';
 import { samePlace } from '../system/paths.js';
 import { shellWord, unique } from '../system/text.js';
-import { changingSettings, type Check, fault, FIX, warning } from './finding.js';
+import { changingSettings, fault, FIX, warning, type Check } from './finding.js';
 
 export const checkAccepted: Check = async (context, { dir, name }) => {
   const file = settingsFile(dir);
@@ -51,6 +51,16 @@ export const checkHomeExcludes: Check = ({ home }, profile) => {
     ? "~/.claude's CLAUDE.md and rules can load as a project's, since claudeMdExcludes does not name them."
     : 'claudeMdExcludes hides the rules that it shares from ~/.claude.';
   return [warning('home_excludes', message, FIX, mend)];
+};
+
+export const checkHomeGuard: Check = ({ home }, profile) => {
+  const fit = (now: Settings): Settings => withHomeGuard(now, home, profile.dir);
+  const settings = readSettings(profile.dir);
+  // Linked settings may be another profile's too.
+  const isOwn = profile.record && !linkStat(settingsFile(profile.dir))?.isSymbolicLink();
+  if (!isOwn || sameJson(settings, fit(settings))) return [];
+  const message = "Claude's /update-config can change the settings of default from it, without asking.";
+  return [warning('home_guard', message, FIX, changingSettings(profile, fit))];
 };
 
 export const checkIgnoredServers: Check = (_context, profile) =>

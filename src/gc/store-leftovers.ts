@@ -24,6 +24,7 @@ export function storeLeftovers(store: string): string[] {
       (dir) => olderThan(HOUR, dir, halfWritten),
     ),
     ...olderThan(2 * DAY, storePath(store, 'cache', 'breaches')),
+    ...olderThan(7 * DAY, storePath(store, 'cache', 'history')),
     ...olderThan(30 * DAY, storePath(store, 'cache', 'verdicts')),
   ];
 }

@@ -1,10 +1,11 @@
 // Who a profile is, as `list`, `show`, `diff` and `login` say it.
-import { type Account, describeAccount } from '../claude/account.js';
+import { describeAccount, type Account } from '../claude/account.js';
 import { sameIdentity } from '../claude/login.js';
 import { replacesLogin, withoutModels } from '../claude/sign-in.js';
 import { allProfiles, ownerName, type Profile } from '../profile/profile.js';
 import { reviewAccount } from '../profile/remembered-account.js';
 import { accountOf, quickly, readSignIn, signInAt, type SignInFacts } from '../profile/sign-in.js';
+import { accountKey } from '../profile/usage.js';
 import type { Context } from '../system/context.js';
 import { unlessFailing } from '../system/failure.js';
 import { mapValues, sameJson } from '../system/json.js';
@@ -22,6 +23,10 @@ export function accountSummary(context: Context, facts: SignInFacts): AccountSum
   const account = actualAccount(context, facts);
   const fallback = facts.profile.record?.signIn === 'environment' ? 'environment' : null;
   return { account: account?.label ?? fallback, organization: account?.organization ?? null };
+}
+
+export function usageKey(context: Context, facts: SignInFacts): string {
+  return accountKey(actualAccount(context, facts), facts.signIn, facts.place.dir);
 }
 
 export function accountText({ account, organization }: AccountSummary): string | null {

@@ -1,4 +1,9 @@
 // Part of the library's types, so it imports nothing.
+interface Allowance {
+  usedPercentage: number;
+  resetsAt: string;
+}
+
 export interface ProfileSummary {
   name: string;
   dir: string;
@@ -7,6 +12,8 @@ export interface ProfileSummary {
   account: string | null;
   /** The login's organization, by its name or else its id. */
   organization: string | null;
+  /** How much of the account's plan is used, as the status line last saw it. */
+  usage: { fiveHour?: Allowance; sevenDay?: Allowance; seenAt: string } | null;
   /** For each shared part, its owner. */
   shares: Record<string, string>;
   /** What it follows, in order. */

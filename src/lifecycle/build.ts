@@ -8,7 +8,7 @@ import { withOwnSettings } from '../profile/own-settings.js';
 import { defaultProfile, fromRecord, type ManagedProfile, type Profile } from '../profile/profile.js';
 import type { ProfileRecord } from '../profile/record.js';
 import { keepReserve } from '../profile/reserve.js';
-import { storePath, trashFile } from '../profile/store.js';
+import { noteFile, NOTES, storePath, trashFile } from '../profile/store.js';
 import type { Context } from '../system/context.js';
 import { unlessFailing } from '../system/failure.js';
 import { stat } from '../system/files.js';
@@ -23,6 +23,7 @@ export function discard(store: string, record: ProfileRecord): void {
   if (!record.adopted) removeTree(storePath(store, 'dirs', record.id));
   for (const area of ['backups', 'sources', 'jobs'] as const) removeTree(storePath(store, area, record.id));
   removeTree(storePath(store, 'cache', 'in-step', record.id));
+  for (const kind of NOTES) removeTree(noteFile(store, kind, record.id));
   removeTree(trashFile(store, record.id));
 }
 

@@ -1,8 +1,10 @@
 // Deleting a profile for good. This is the only code that deletes a directory with a user's data in it.
 import { LOGOUT_ARGS, runOrFail } from '../claude/native.js';
 import { runningPids, unseenSession } from '../claude/sessions.js';
+import { readRecord } from '../contents/journal.js';
 import { claudeIn } from '../launch/claude-in.js';
 import { keepSignOfOtherLogin } from '../profile/account-changes.js';
+import { listBackups } from '../profile/backups.js';
 import { activeRecords, borrowersOf } from '../profile/borrowers.js';
 import { saveTrashed, withProfileLocks, withStoreLock } from '../profile/changes.js';
 import { fromRecord } from '../profile/profile.js';
@@ -11,12 +13,12 @@ import { spendReserveIfFull } from '../profile/reserve.js';
 import { readSignIn } from '../profile/sign-in.js';
 import { liveRecords, readConfig, readTrashed, storePath, trashFile } from '../profile/store.js';
 import type { Context } from '../system/context.js';
-import { type Problem, toProblem } from '../system/failure.js';
+import { toProblem, unlessFailing, type Problem } from '../system/failure.js';
 import { isDirectory, linkStat } from '../system/files.js';
 import { isWithin, realPath, samePlace } from '../system/paths.js';
 import { isAlive } from '../system/processes.js';
 import { ageOf, DAY } from '../system/time.js';
-import { writeJson } from '../system/write.js';
+import { removeTree, writeJson } from '../system/write.js';
 import { discard } from './build.js';
 import { giveBack } from './give-back.js';
 
@@ -58,6 +60,15 @@ async function signOutOfKeychain(context: Context, record: ProfileRecord): Promi
   if (mayHaveLogin && readSignIn(context, profile).login()) await runOrFail(claudeIn(context, profile), LOGOUT_ARGS);
 }
 
+/** The other profile's record of a move names this one's folders and local servers, and can't be undone any more. */
+function forgetMoves(store: string, id: string): void {
+  for (const { folder, commandId } of listBackups(store, id)) {
+    const others = Object.values(unlessFailing(() => readRecord(folder))?.move ?? {}).filter((other) => other !== id);
+    for (const backup of others.flatMap((other) => listBackups(store, other)))
+      if (backup.commandId === commandId) removeTree(backup.folder);
+  }
+}
+
 /** From here on a profile can't be restored, and a later `gc` will finish what this process does not. */
 function claim(store: string, seen: TrashedRecord[], problems: Problem[]): TrashedRecord[] {
   const reasonToKeep = reasonsToKeep(store);
@@ -88,6 +99,7 @@ export async function deleteForGood(
       await keepSignOfOtherLogin(context, record);
       await withProfileLocks(store, [record.id], async () => {
         if (record.adopted) await giveBack(context, record);
+        forgetMoves(store, record.id);
         discard(store, record);
       });
       deleted.push(record);

@@ -1,30 +1,21 @@
 // Removing and restoring move a record. The directory stays where it is, so size does not matter.
-import { runningPids, unseenSession } from '../claude/sessions.js';
 import { activeRecords, borrowersOf } from '../profile/borrowers.js';
 import { moveToLive, moveToTrash, refuseTakenName, withStoreLock } from '../profile/changes.js';
 import { sameName } from '../profile/name.js';
 import { defaultProfile, profileAt, requireManaged } from '../profile/profile.js';
 import type { ProfileRecord, TrashedRecord } from '../profile/record.js';
 import { spendReserveIfFull } from '../profile/reserve.js';
+import { refuseRunning } from '../profile/running.js';
 import { removedRecords, trashFile } from '../profile/store.js';
 import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
 import { samePlace } from '../system/paths.js';
 import { didYouMean } from '../system/suggest.js';
-import { shellWord } from '../system/text.js';
 
 export function checkRemovable(store: string, leaving: ProfileRecord[]): void {
   const staying = activeRecords(store).filter(({ id }) => !leaving.some((record) => record.id === id));
   for (const { name, dir } of leaving) {
-    const [pids, unseen] = [runningPids(dir), unseenSession(dir)];
-    if (unseen)
-      throw failure(
-        'in_use',
-        `Claude may be running in ${name}, in another container or on another machine.`,
-        `Once it has ended: rm ${shellWord(unseen)}`,
-      );
-    if (pids.length > 0)
-      throw failure('in_use', `Claude is running in ${name} (process ${pids.join(', ')}).`, 'End it first.');
+    refuseRunning({ name, dir });
     const [first, ...others] = borrowersOf(dir, staying);
     if (!first) continue;
     const parts = Object.entries(first.shares!).flatMap(([part, owner]) => (owner === dir ? [part] : []));

@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
 import { linkStat } from '../system/files.js';
 import { withLocks } from '../system/lock.js';
@@ -12,11 +13,21 @@ import { FORMAT } from './format.js';
 import { nameKey } from './name.js';
 import { requireRecordAt } from './profile.js';
 import type { ProfileRecord, TrashedRecord, TrashMark } from './record.js';
-import { configFile, liveFile, readConfig, type StoreConfig, storePath, trashFile } from './store.js';
+import { signpostStore } from './signpost.js';
+import { configFile, liveFile, readConfig, requireUnmoved, storePath, trashFile, type StoreConfig } from './store.js';
 
 /** The other synchronous functions here are called inside this. */
 export function withStoreLock<T>(store: string, work: () => T): Promise<T> {
   return withLocks(storePath(store, 'scratch'), ['lock'], work);
+}
+
+/** For the commands that can be the first to put something into a store. */
+export async function settleStore(context: Context): Promise<void> {
+  const { store, home } = context;
+  requireUnmoved(store);
+  if (!readConfig(store).place)
+    await withStoreLock(store, () => changeConfig(store, (config) => ({ ...config, place: { store, home } })));
+  signpostStore(context);
 }
 
 /** Held for as long as a profile's contents are being changed or deleted. */

@@ -1,6 +1,12 @@
 // What ccp itself keeps in a profile's settings, so that the profile stays apart even when Claude starts without ccp.
 import { settingsFile } from '../claude/layout.js';
-import { type Settings, withHomeExcludes, withoutHomeExcludes } from '../claude/settings.js';
+import {
+  withHomeExcludes,
+  withHomeGuard,
+  withoutHomeExcludes,
+  withoutHomeGuard,
+  type Settings,
+} from '../claude/settings.js';
 import { keeping } from '../claude/sign-in.js';
 import { CONSOLE_DIR } from '../claude/variables.js';
 import type { Context } from '../system/context.js';
@@ -10,7 +16,7 @@ import type { Profile } from './profile.js';
 import { consoleVariableOf } from './sign-in.js';
 
 export function withoutOwnSettings(settings: Settings, home: string): Settings {
-  return keeping(withoutHomeExcludes(settings, home), (name) => name !== CONSOLE_DIR);
+  return keeping(withoutHomeGuard(withoutHomeExcludes(settings, home)), (name) => name !== CONSOLE_DIR);
 }
 
 /** Linked settings may serve another profile too, so there only a launch sets the Console folder. */
@@ -23,6 +29,10 @@ export function withConsoleDir(context: Context, profile: Profile, settings: Set
 
 export function withOwnSettings(context: Context, profile: Profile, settings: Settings): Settings {
   return profile.record
-    ? withConsoleDir(context, profile, withHomeExcludes(settings, context.home, profile.dir))
+    ? withConsoleDir(
+        context,
+        profile,
+        withHomeGuard(withHomeExcludes(settings, context.home, profile.dir), context.home, profile.dir),
+      )
     : settings;
 }

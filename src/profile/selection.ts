@@ -5,18 +5,19 @@ import type { Context } from '../system/context.js';
 import { failure, unlessFailing } from '../system/failure.js';
 import { realPath, samePlace } from '../system/paths.js';
 import { shellWord } from '../system/text.js';
-import { type Choice, describeChoice, findChoice, nearestPlace } from './choice.js';
-import { type Enclosing, FAILED_VARIABLE, isSetByCcp, PROFILE_VARIABLE, readEnclosing } from './enclosing.js';
+import { describeChoice, findChoice, nearestPlace, type Choice } from './choice.js';
+import { FAILED_VARIABLE, isSetByCcp, PROFILE_VARIABLE, readEnclosing, type Enclosing } from './enclosing.js';
 import { GLOBAL_CHOICE, missingProfile } from './missing.js';
 import { DEFAULT, sameName } from './name.js';
 import {
   defaultProfile,
   followReference,
   isInStore,
-  type Profile,
   profileAt,
   requireProfile,
+  requireProfiles,
   unmanaged,
+  type Profile,
 } from './profile.js';
 import { readRules } from './rules.js';
 import { readConfig } from './store.js';
@@ -124,4 +125,9 @@ export function explainSelection({ origin, rule = '' }: Selection, home: string)
     default: 'nothing else is chosen',
   };
   return reasons[origin];
+}
+
+/** A list of names, or without one the current profile. */
+export function selectProfiles(context: Context, names: string | undefined): Profile[] {
+  return names === undefined ? [selectProfile(context).profile] : requireProfiles(context, names);
 }

@@ -1,10 +1,11 @@
 // Reading the store. It needs no lock, since every change is one rename; changes are in changes.ts.
 import path from 'node:path';
-import { type Problem, toProblem } from '../system/failure.js';
+import { toProblem, unlessFailing, type Problem } from '../system/failure.js';
 import { listNames } from '../system/files.js';
 import validateConfig from './config.schema.json?validator';
 import { FORMAT, readOwnFile } from './format.js';
 import { isName, nameKey } from './name.js';
+import { refuseMoved, storeOf, type Place } from './place.js';
 import type { ProfileRecord, TrashedRecord } from './record.js';
 import validateRecord from './record.schema.json?validator';
 
@@ -16,9 +17,14 @@ export function storePath(store: string, area: Area, ...parts: string[]): string
 
 export const liveFile = (store: string, name: string): string => storePath(store, 'profiles', `${nameKey(name)}.json`);
 export const trashFile = (store: string, id: string): string => storePath(store, 'trash', `${id}.json`);
+/** What ccp has noted of one profile, and can do without. */
+export const NOTES = ['usage', 'history'] as const;
+export const noteFile = (store: string, kind: (typeof NOTES)[number], id: string): string =>
+  storePath(store, 'cache', kind, `${id}.json`);
 export const configFile = (store: string): string => path.join(store, 'config.json');
 
-function readRecord(file: string): ProfileRecord | undefined {
+/** Without asking whether the store has moved. */
+export function storedRecord(file: string): ProfileRecord | undefined {
   return readOwnFile(
     file,
     validateRecord,
@@ -26,8 +32,34 @@ function readRecord(file: string): ProfileRecord | undefined {
   );
 }
 
+/** Every path by which ccp could reach another store's directories comes through here, or through `readConfig`. */
+function readRecord(store: string, file: string): ProfileRecord | undefined {
+  const record = storedRecord(file);
+  if (record) refuseMoved(store, storeOf(record) ?? writtenPlace(store)?.store);
+  return record;
+}
+
+export function recordFiles(store: string): string[] {
+  return (['profiles', 'trash'] as const).flatMap((area) =>
+    stems(store, area).map((stem) => storePath(store, area, `${stem}.json`)),
+  );
+}
+
+/** Where the store was when it was written. One that has not noted that is known by its profiles' directories. */
+export function writtenPlace(store: string): Place | undefined {
+  const noted = unlessFailing(() => storedConfig(store))?.place;
+  if (noted) return noted;
+  for (const file of recordFiles(store)) {
+    const record = unlessFailing(() => storedRecord(file));
+    if (record && storeOf(record)) return { store: storeOf(record)! };
+  }
+  return undefined;
+}
+
+export const requireUnmoved = (store: string): void => refuseMoved(store, writtenPlace(store)?.store);
+
 export function readLive(store: string, name: string): ProfileRecord | undefined {
-  const record = isName(name) ? readRecord(liveFile(store, name)) : undefined;
+  const record = isName(name) ? readRecord(store, liveFile(store, name)) : undefined;
   // The file's name decides. A rename that was cut short has not yet written the new one inside.
   return (
     record && {
@@ -39,7 +71,7 @@ export function readLive(store: string, name: string): ProfileRecord | undefined
 }
 
 export function readTrashed(store: string, id: string): TrashedRecord | undefined {
-  const record = readRecord(trashFile(store, id));
+  const record = readRecord(store, trashFile(store, id));
   return record?.trashed && record.id === id ? (record as TrashedRecord) : undefined;
 }
 
@@ -94,13 +126,21 @@ export interface Reference {
 
 export interface StoreConfig {
   format: number;
+  /** Where the store and the home are, so that a copy can tell that it is one. */
+  place?: Place;
   defaultDir?: string;
   global?: Reference;
   /** By real path, the name of each directory ever adopted. It spares a launch from reading every record. */
   adopted?: Record<string, string>;
 }
 
-export function readConfig(store: string): StoreConfig {
+export function storedConfig(store: string): StoreConfig {
   const mend = 'Mend it, or delete it and repeat any ccp use --global and ccp adopt default.';
   return readOwnFile<StoreConfig>(configFile(store), validateConfig, mend) ?? { format: FORMAT };
+}
+
+export function readConfig(store: string): StoreConfig {
+  const config = storedConfig(store);
+  refuseMoved(store, config.place?.store);
+  return config;
 }

@@ -5,9 +5,10 @@ import { userServers } from '../claude/servers.js';
 import { allKeys } from '../claude/settings-keys.js';
 import { CONTENT_KINDS } from '../contents/entry.js';
 import { builtInTemplates } from '../profile/built-in-templates.js';
+import { conversationsOf } from '../profile/conversations.js';
 import { sourceNames } from '../profile/following.js';
 import { ALL, DEFAULT } from '../profile/name.js';
-import { findProfile, type Profile } from '../profile/profile.js';
+import { allProfiles, findProfile, type Profile } from '../profile/profile.js';
 import { PARTS } from '../profile/record.js';
 import { selectProfile } from '../profile/selection.js';
 import { liveNames, removedRecords } from '../profile/store.js';
@@ -33,8 +34,8 @@ const nothing: Values = () => [];
 
 /** By `command argument`, or else by the name of an argument or a flag. */
 const VALUES: Record<string, Values> = {
-  ...Object.fromEntries(['name', 'old', 'a', 'b', 'from'].map((name) => [name, profiles])),
-  ...Object.fromEntries(['create name', 'adopt name', 'add-mcp name', 'resume id'].map((name) => [name, nothing])),
+  ...Object.fromEntries(['name', 'old', 'a', 'b', 'from', 'to'].map((name) => [name, profiles])),
+  ...Object.fromEntries(['create name', 'adopt name', 'add-mcp name'].map((name) => [name, nothing])),
   ...Object.fromEntries(['id', 'only-plugin', 'without-plugin'].map((name) => [name, installed])),
   ...Object.fromEntries(['remove-mcp name', 'only-mcp', 'without-mcp'].map((name) => [name, servers])),
   profiles: (context, profile) => [...profiles(context, profile), ALL],
@@ -45,6 +46,7 @@ const VALUES: Record<string, Values> = {
   template: builtInTemplates,
   only: () => CONTENT_KINDS.map((kind) => `${kind}s`),
   forget: (context, profile) => sourceNames(context, profile()),
+  'resume id': (context) => conversationsOf(allProfiles(context).profiles).map(({ id }) => id),
   'restore name': ({ store }) => removedRecords(store).map(({ name }) => name),
   'remove-marketplace name': (_context, profile) => readMarketplaces(profile().dir).map(({ name }) => name),
   'install-plugin id': (_context, profile) =>

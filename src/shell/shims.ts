@@ -1,9 +1,9 @@
-// The files in shims/: `claude`, and the wrapper for editors and the Agent SDK.
+// The files in shims/: `claude`, the wrapper for editors and the Agent SDK, and the status line's.
 import path from 'node:path';
 import { findClaude, isShim, LAST_SEEN_FILE, SHIM_MARK } from '../claude/binary.js';
 import { signpostStore } from '../profile/signpost.js';
 import { storePath } from '../profile/store.js';
-import { type Context, isInUse } from '../system/context.js';
+import { isInUse, type Context } from '../system/context.js';
 import { toProblem } from '../system/failure.js';
 import { readText } from '../system/files.js';
 import { packageFile } from '../system/paths.js';
@@ -14,8 +14,11 @@ import { fillSnippet } from './shells.js';
 /** The hidden commands that the shims call. */
 export const SHIM_ENTRY = '__shim';
 export const WRAPPER_ENTRY = '__wrapper';
+export const STATUS_ENTRY = '__statusline';
 
-const WRAPPER = 'claude-wrapper';
+const ENTRIES = { claude: SHIM_ENTRY, 'claude-wrapper': WRAPPER_ENTRY, 'ccp-statusline': STATUS_ENTRY };
+
+export const statusShim = (store: string): string => storePath(store, 'shims', 'ccp-statusline');
 
 export interface ShimFile {
   file: string;
@@ -32,7 +35,7 @@ export function shimFiles(
   // Git Bash runs the first kind on Windows too.
   if (platform === 'win32') kinds.push({ ending: '.cmd', snippet: 'shim.cmd', quote: batchWord, newline: '\r\n' });
   return kinds.flatMap(({ ending, snippet, quote, newline }) =>
-    Object.entries({ claude: SHIM_ENTRY, [WRAPPER]: WRAPPER_ENTRY }).map(([name, entry]) => {
+    Object.entries(ENTRIES).map(([name, entry]) => {
       const values = {
         mark: SHIM_MARK,
         entry,

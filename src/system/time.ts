@@ -15,7 +15,7 @@ export function parseAge(text: string): number {
 }
 
 export function ageOf(time: number | string): number {
-  return Date.now() - new Date(time).getTime();
+  return Date.now() - (typeof time === 'string' ? Date.parse(time) : time);
 }
 
 export function timeAgo(time: number | string): string {

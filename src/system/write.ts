@@ -1,5 +1,5 @@
-import path from 'node:path';
 import fse from 'fs-extra';
+import path from 'node:path';
 import { errorCode } from './failure.js';
 import { linkStat, listNames, stat } from './files.js';
 import { formatJson } from './json.js';
@@ -21,17 +21,25 @@ export function stagingPath(file: string): string {
   return `${file}.tmp.${process.pid}.${Date.now()}`;
 }
 
+interface WriteOptions {
+  /** Wait for the disk. */
+  durable?: boolean;
+  time?: Date;
+}
+
 /**
  * All or nothing. A link stays a link, and a file keeps its mode unless one is given; a new one is private.
  * The libraries for this make a single write call, and so cut a file short without an error as the disk fills.
  */
-export function writeFile(file: string, data: string | Buffer, mode?: number, { durable = true } = {}): void {
+export function writeFile(file: string, data: string | Buffer, mode?: number, options: WriteOptions = {}): void {
+  const { durable = true, time } = options;
   const real = realPath(file);
   const [old, staged] = [stat(real), stagingPath(real)];
   try {
     makePrivateDir(path.dirname(real));
     fse.writeFileSync(staged, data, { mode: 0o600, flush: durable });
     fse.chmodSync(staged, mode ?? old?.mode ?? 0o600);
+    if (time) fse.utimesSync(staged, time, time);
     if (old && process.getuid?.() === 0) fse.chownSync(staged, old.uid, old.gid);
     fse.renameSync(staged, real);
   } catch (error) {
@@ -40,7 +48,7 @@ export function writeFile(file: string, data: string | Buffer, mode?: number, { 
   }
 }
 
-export function writeJson(file: string, value: unknown, options?: { durable: boolean }): void {
+export function writeJson(file: string, value: unknown, options?: WriteOptions): void {
   writeFile(file, formatJson(value), undefined, options);
 }
 

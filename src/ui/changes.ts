@@ -1,20 +1,20 @@
 // Changes, in words.
 import { programText } from '../claude/texts.js';
 import type { Outcome } from '../contents/change.js';
+import { isFile } from '../contents/entry.js';
 import { describeChange, type ShownChange } from '../contents/shown.js';
 import type { Problem } from '../system/failure.js';
 import { count, unique } from '../system/text.js';
-import { type Span, type Style, styled } from './output.js';
+import { styled, type Span, type Style } from './output.js';
 
 export const valueText = (value: unknown): string =>
   typeof value === 'string' ? value : (programText(value) ?? JSON.stringify(value));
 
 /** As in "replace setting model: haiku → opus". */
 export function changeLine(change: ShownChange): string {
-  const values =
-    change.kind === 'file'
-      ? []
-      : unique([change.before, change.after].filter((value) => value !== undefined).map(valueText));
+  const values = isFile(change)
+    ? []
+    : unique([change.before, change.after].filter((value) => value !== undefined).map(valueText));
   return describeChange(change) + (values.length > 0 ? `: ${values.join(' → ')}` : '');
 }
 
@@ -31,7 +31,7 @@ export function problemsOf({ refusal, failed }: Pick<Outcome, 'refusal' | 'faile
 const MOST_FILES = 20;
 
 export function changeLines(changes: ShownChange[]): string[] {
-  const hidden = new Set(changes.filter(({ kind }) => kind === 'file').slice(MOST_FILES));
+  const hidden = new Set(changes.filter(isFile).slice(MOST_FILES));
   const lines = changes.filter((change) => !hidden.has(change)).map(changeLine);
   return hidden.size > 0 ? [...lines, `and ${count(hidden.size, 'more file')}`] : lines;
 }

@@ -1,7 +1,7 @@
 // Tables and wrapped lists, fitted to the terminal.
 import { isTerminal } from '../system/terminal.js';
 import { printable } from '../system/text.js';
-import { type Line, type Span, styled } from './output.js';
+import { styled, type Line, type Span } from './output.js';
 
 const GAP = '  ';
 
@@ -32,26 +32,49 @@ function shorten(text: string, width: number): string {
   return `${kept.join('')}…`;
 }
 
-/** Where the rows are too wide for the screen, the widest columns wrap. Under a heading, a word that still won't fit is cut or broken. */
-export function table(rows: Span[][], heading?: string[], longWords: 'cut' | 'break' = 'cut'): Line[] {
-  const all = [...(heading ? [heading.map((title) => styled('dim', title))] : []), ...rows];
-  const widest = (measure: (text: string) => number): number[] =>
-    (all[0] ?? []).map((_, column) => all.reduce((most, row) => Math.max(most, measure(textOf(row[column] ?? ''))), 0));
-  const widths = widest(widthOf);
-  const excess = (): number => widths.reduce((sum, width) => sum + width + GAP.length, -GAP.length) - screenWidth();
-  for (let left = excess(); left > 0; left--) widths[widths.indexOf(Math.max(...widths))]!--;
+type Fit = (text: string, width: number) => string[];
 
+/** Where the rows are too wide for the screen, the widest columns give way. */
+function columns(rows: Span[][], heading: string[] | undefined, fit: Fit): Line[] {
+  const all = [...(heading ? [heading.map((title) => styled('dim', title))] : []), ...rows];
+  const widths = (all[0] ?? []).map((_, column) =>
+    all.reduce((most, row) => Math.max(most, widthOf(textOf(row[column] ?? ''))), 0),
+  );
+  const excess = widths.reduce((sum, width) => sum + width + GAP.length, -GAP.length) - screenWidth();
+  for (let left = excess; left > 0; left--) widths[widths.indexOf(Math.max(...widths))]!--;
+
+  const lineOf = (row: Span[], texts?: (string | undefined)[]): Span[] =>
+    row.map((cell, column) => {
+      const text = texts ? (texts[column] ?? '') : textOf(cell);
+      const padded = column < row.length - 1 ? text.padEnd(widths[column]! + text.length - widthOf(text)) + GAP : text;
+      return typeof cell === 'string' || text === '' ? padded : styled(cell.style, padded);
+    });
+  if (excess <= 0) return all.map((row) => lineOf(row));
   return all.flatMap((row) => {
-    const cells = row.map((cell, column) => wrap(textOf(cell), widths[column]!, longWords === 'break'));
-    return Array.from({ length: Math.max(...cells.map((lines) => lines.length)) }, (_, line) =>
-      row.flatMap((cell, column): Span[] => {
-        const whole = cells[column]![line] ?? '';
-        const text = heading ? shorten(whole, widths[column]!) : whole;
-        const padding = column < row.length - 1 ? ' '.repeat(Math.max(0, widths[column]! - widthOf(text))) + GAP : '';
-        return [typeof cell === 'string' || text === '' ? text : styled(cell.style, text), padding];
-      }),
+    const cells = row.map((cell, column) => fit(textOf(cell), widths[column]!));
+    const height = Math.max(...cells.map((lines) => lines.length));
+    return Array.from({ length: height }, (_, line) =>
+      lineOf(
+        row,
+        cells.map((lines) => lines[line]),
+      ),
     );
   });
+}
+
+/** Cells wrap. Under a heading, a word that still won't fit is cut or broken. */
+export function table(rows: Span[][], heading?: string[], longWords: 'cut' | 'break' = 'cut'): Line[] {
+  return columns(rows, heading, (text, width) =>
+    wrap(text, width, longWords === 'break').map((line) => (heading ? shorten(line, width) : line)),
+  );
+}
+
+/** A table whose cells are cut to fit. A path keeps its end. */
+export function oneLineEach(rows: Span[][], heading?: string[]): Line[] {
+  const reversed = (text: string): string => [...text].reverse().join('');
+  return columns(rows, heading, (text, width) => [
+    widthOf(text) > width && /^[~/]\S*$/.test(text) ? reversed(shorten(reversed(text), width)) : shorten(text, width),
+  ]);
 }
 
 /** Labelled facts. Those with nothing to say are left out. */

@@ -35,17 +35,17 @@ export type Line = Span | Span[];
 
 export const styled = (style: Style, text: string): Span => ({ text, style });
 
-function writeLines(fd: Stream, lines: Line[]): void {
-  const colour = isStyled(fd);
-  const render = (span: Span): string => {
+export function render(lines: Line[], inColour: boolean): string {
+  const shown = (span: Span): string => {
     if (typeof span === 'string') return printable(span);
-    return colour ? `\x1b[${STYLES[span.style]}m${printable(span.text)}\x1b[0m` : printable(span.text);
+    const text = printable(span.text);
+    return inColour ? text.replace(/^.*\S/, (words) => `\x1b[${STYLES[span.style]}m${words}\x1b[0m`) : text;
   };
-  write(fd, lines.map((line) => `${[line].flat().map(render).join('').trimEnd()}\n`).join(''));
+  return lines.map((line) => `${(Array.isArray(line) ? line.map(shown).join('') : shown(line)).trimEnd()}\n`).join('');
 }
 
-export const print = (lines: Line[]): void => writeLines(1, lines);
-export const inform = (lines: Line[]): void => writeLines(2, lines);
+export const print = (lines: Line[]): void => write(1, render(lines, isStyled(1)));
+export const inform = (lines: Line[]): void => write(2, render(lines, isStyled(2)));
 
 export function printJson(value: unknown): void {
   // JSON leaves C1 controls and direction marks as they are.

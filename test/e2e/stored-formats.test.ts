@@ -1,6 +1,8 @@
 // What a released ccp stored opens in every later one. The fixtures are as those releases wrote them.
+import fs from 'node:fs';
 import { expect } from 'vitest';
-import { expectFailure, snapshot, test } from '../support/test.js';
+import { account, login } from '../support/fixtures.js';
+import { expectFailure, listed, snapshot, test } from '../support/test.js';
 
 function unpack(box, ...fixtures) {
   for (const fixture of fixtures)
@@ -99,4 +101,16 @@ test('rules of format 1 are followed', async ({ box }) => {
   unpack(box, 'store-format-1', 'rules-format-1');
   expect(await box.ccpJson('current')).toMatchObject({ name: 'Work', origin: 'private' });
   expect((await box.ccpJson('use --list')).map(({ kind }) => kind)).toEqual(['private', 'remote', 'global', 'require']);
+});
+
+test("a plan's use and a list's titles of format 1 are shown", async ({ box }) => {
+  unpack(box, 'store-format-1', 'notes-format-1');
+  const dir = `${box.root}/store/dirs/ci-222222`;
+  box.write(
+    { ...login('ci'), '.claude.json': { oauthAccount: account('ann') }, 'projects/p/74c13a2c.jsonl': '{}\n' },
+    dir,
+  );
+  fs.utimesSync(`${dir}/projects/p/74c13a2c.jsonl`, 1e9, 1e9);
+  expect((await listed(box, 'ci')).usage).toMatchObject({ sevenDay: { usedPercentage: 7 } });
+  expect(await box.ccpJson('history ci')).toMatchObject([{ title: 'Draft the March invoice' }]);
 });

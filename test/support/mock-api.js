@@ -17,7 +17,11 @@ const LOGIN = {
 };
 
 /** `reply` gets each request and returns the content block to answer with. */
-export async function startMockApi({ usage = {}, reply = () => ({ type: 'text', text: 'pong' }) } = {}) {
+export async function startMockApi({
+  usage = {},
+  headers: added,
+  reply = () => ({ type: 'text', text: 'pong' }),
+} = {}) {
   const requests = [];
   const login = structuredClone(LOGIN);
   const server = http.createServer(async (incoming, response) => {
@@ -40,7 +44,8 @@ export async function startMockApi({ usage = {}, reply = () => ({ type: 'text', 
     if (/(invoke|:rawPredict)$/.test(url))
       return sendJson({ ...answer[0].message, content: [{ type: 'text', text: 'pong' }] });
     const isBedrock = url.endsWith('response-stream');
-    response.writeHead(200, { 'content-type': isBedrock ? 'application/vnd.amazon.eventstream' : 'text/event-stream' });
+    const type = isBedrock ? 'application/vnd.amazon.eventstream' : 'text/event-stream';
+    response.writeHead(200, { 'content-type': type, ...added });
     for (const event of answer)
       response.write(isBedrock ? bedrockFrame(event) : `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
     response.end();

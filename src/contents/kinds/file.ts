@@ -76,7 +76,7 @@ export function refuseLeaving({ dir, name, record }: Profile, entry: string): vo
 }
 
 /** A folder at the top stays, since another profile may share it. */
-function removeWithEmptyFolders(dir: string, entry: string): void {
+export function removeWithEmptyFolders(dir: string, entry: string): void {
   removeTree(path.join(dir, entry));
   for (const folder of entryPrefixes(entry)
     .slice(1, -1)

@@ -1,19 +1,20 @@
 // Each setting is an entry, and so is each permission rule and each hook. The sign-in is not among them.
 import { editJson } from '../../claude/edit.js';
-import { type ConfigDir, SETTINGS, settingsFile } from '../../claude/layout.js';
-import { type Settings, settingsEnv, withEnv } from '../../claude/settings.js';
+import { SETTINGS, settingsFile, type ConfigDir } from '../../claude/layout.js';
 import { readSettings } from '../../claude/settings-file.js';
 import { changeParts, partsOf } from '../../claude/settings-parts.js';
+import { settingsEnv, withEnv, type Settings } from '../../claude/settings.js';
 import {
   besideSignIn,
   keeping,
   namesIn,
-  type SignIn,
   signInOf,
   withoutSignIn,
   withStateEnv,
+  type SignIn,
 } from '../../claude/sign-in.js';
 import { readStateKeys } from '../../claude/state.js';
+import { statusShimOf, withStatusShim } from '../../claude/status-line.js';
 import { rewriteSetting } from '../../claude/texts.js';
 import type { Profile } from '../../profile/profile.js';
 import { signInAt } from '../../profile/sign-in.js';
@@ -21,16 +22,17 @@ import { unlessFailing } from '../../system/failure.js';
 import { readBytes } from '../../system/files.js';
 import { canonical, formatJson, merge, sameJson, undotted } from '../../system/json.js';
 import { writeFile } from '../../system/write.js';
-import { type Change, type Entry, sideOf } from '../entry.js';
+import { sideOf, type Change, type Entry } from '../entry.js';
 import type { Kind, Writing } from '../kind.js';
 import { maskValue, secretsInValue } from '../secrets/values.js';
 
 export function settingEntries(settings: Settings): Entry[] {
-  return partsOf(settings).map((part) => ({ kind: 'setting', ...part }));
+  return partsOf(withStatusShim(settings, undefined)).map((part) => ({ kind: 'setting', ...part }));
 }
 
 export function withChanges(settings: Settings, changes: Change[]): Settings {
-  return changeParts(settings, sideOf(changes, 'before'), sideOf(changes, 'after'));
+  const changed = changeParts(withStatusShim(settings, undefined), sideOf(changes, 'before'), sideOf(changes, 'after'));
+  return withStatusShim(changed, statusShimOf(settings));
 }
 
 /** What of some settings would be the sign-in in this directory. */
@@ -82,6 +84,7 @@ export const settingKind: Kind<unknown> = {
   secrets,
   touches: (change) => [[SETTINGS, sideOf([change], 'after').flatMap(secrets).length > 0]],
   keep: keepSettings,
+  isWrittenAtOnce: true,
   write(writing, changes) {
     const isPrivate = sideOf(changes, 'after').some((entry) => secrets(entry).length > 0);
     const edit = (settings: Settings): Settings => {
