@@ -4,7 +4,7 @@ import typescript from 'typescript-eslint';
 
 /** A folder imports only from the rows below its own. See docs/architecture.md. */
 const LAYERS = [
-  ['commands'],
+  ['commands', 'library'],
   ['ui'],
   ['api'],
   ['doctor', 'worker', 'gc'],

@@ -53,7 +53,7 @@ async function* library({ box, installed }) {
     `const ccp = await import('${installed}/dist/index.js'); await ccp.${code}`,
   ];
   const names = ['currentProfile', 'sdkOptions', 'listProfiles'];
-  yield* againstNode(box, 15, Object.fromEntries(names.map((name) => [`library: import, ${name}`, call(`${name}()`)])));
+  yield* againstNode(box, 15, Object.fromEntries(names.map((name) => [`library: import, ${name}`, call(`${name}()`)])), '≤ 1.6');
 }
 
 async function* store({ box }, { size }) {

@@ -3,6 +3,7 @@
 const [major, minor] = process.versions.node.split('.').map(Number);
 if (major < 20 || (major === 20 && minor < 19) || major === 21 || (major === 22 && minor < 3)) {
   const reason = `this is Node ${process.versions.node}, and ccp needs 20.19 or later. Switch to a current one.`;
+  if (require.main !== module) throw new Error(`ccp: ${reason}`);
   console.error(`ccp: ${reason}`);
   const [command, ...argv] = process.argv.slice(2);
   if ((command === 'env' || command === 'init') && !process.stdout.isTTY) {

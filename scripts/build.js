@@ -1,9 +1,10 @@
 // Builds dist/: a small bundle for launches, one for each part that it loads on demand, and the library.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
+import { createRequire } from 'node:module';
 import path from 'node:path';
+import { generateDtsBundle } from 'dts-bundle-generator';
 import { build } from 'esbuild';
-import ts from 'typescript';
 import { esbuildValidators } from './validators.js';
 
 process.chdir(path.join(import.meta.dirname, '..'));
@@ -78,25 +79,20 @@ const leaveOut = (filter) => ({
 });
 
 await bootable('src/main.ts', 'main.cjs', [leaveOut(/./)]);
-// Loading a bundle costs by its size, whether or not its code runs. So the large packages stay apart in these too.
-for (const [name, entry] of onDemand) await bootable(entry, name, [leaveOut(/^[^.]/)]);
+await bootable('src/library/launching.ts', 'library.cjs', [leaveOut(/./)]);
+onDemand.set('library+managing.cjs', 'src/library/managing.ts');
+// Loading a bundle costs by its size, whether or not its code runs. So the large parts stay apart in these too.
+for (const [name, entry] of onDemand)
+  await bootable(entry, name, [leaveOut(/^[^.]|worker\/throwaway|^\.\/throwaway|\.\.\/\.\.\/ui\/consent/)]);
 
-const library = (entry, outfile, ...plugins) =>
-  bundle(entry, outfile, {
-    format: 'esm',
-    banner: {
-      js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
-    },
-    plugins: [plainBuiltIns, ...plugins],
-  });
-
-// What makes profiles is larger than all the rest of the library, and most callers never load it.
-await library('src/api/create.ts', 'dist/create.js');
-await library('src/index.ts', 'dist/index.js', {
-  name: 'leave-create',
-  setup: (bundler) =>
-    bundler.onResolve({ filter: /api\/create\.js$/ }, () => ({ path: './create.js', external: true })),
-});
+const { load } = createRequire(import.meta.url)('../bin/ccp.cjs');
+const exportsOf = (name) =>
+  Object.keys(load(name)).map((key) => `export const ${key} = (...args) => load('${name}').${key}(...args);\n`);
+fs.writeFileSync(
+  'dist/index.js',
+  `const { load } = process.getBuiltinModule('node:module').createRequire(import.meta.url)('../bin/ccp.cjs');\n` +
+    ['library.cjs', 'library+managing.cjs'].flatMap(exportsOf).join(''),
+);
 
 await bundle('src/shell/fail-closed.ts', 'dist/fail-closed.cjs', {
   format: 'cjs',
@@ -126,14 +122,20 @@ export const COMMANDS = Object.fromEntries(await Promise.all(lazy.map(async ([id
 `,
 );
 
-// The library's types are all declared in these files.
-for (const name of ['index', 'inspect/summary']) {
-  fs.mkdirSync(path.dirname(`dist/${name}`), { recursive: true });
-  fs.writeFileSync(
-    `dist/${name}.d.ts`,
-    ts.transpileDeclaration(fs.readFileSync(`src/${name}.ts`, 'utf8'), {}).outputText,
-  );
-}
+// TypeScript's declarations, less those that the library's own do not lead to.
+const tsc = [
+  'node_modules/typescript/bin/tsc',
+  '--noEmit',
+  'false',
+  '--noCheck',
+  '--declaration',
+  '--emitDeclarationOnly',
+];
+execFileSync(process.execPath, [...tsc, '--rootDir', 'src', '--outDir', 'dist/types']);
+const entry = { filePath: 'dist/types/index.d.ts', output: { noBanner: true } };
+const [declarations] = generateDtsBundle([entry], { preferredConfigPath: 'tsconfig.json' });
+fs.rmSync('dist/types', { recursive: true });
+fs.writeFileSync('dist/index.d.ts', `/// <reference lib="esnext.disposable" />\n${declarations}`);
 
 const packages = new Set(inputs.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
 const licences = [...packages].sort().map((dir) => {

@@ -1,5 +1,5 @@
 // The oclif side: help, and every command that is not a direct one.
-import { Config, Help, settings } from '@oclif/core';
+import { Config, Help, settings, type Interfaces } from '@oclif/core';
 import { COMMANDS } from './commands/index.js';
 import { findProfile } from './profile/profile.js';
 import { createContext } from './system/context.js';
@@ -35,9 +35,26 @@ function hintFor(word: string): string {
     : 'See: ccp --help';
 }
 
+/** Without SHELL, oclif asks for the user's passwd entry, which in a container may not exist. */
+async function loadConfig(options: Interfaces.LoadOptions): Promise<Config> {
+  const { SHELL } = process.env;
+  process.env.SHELL ||= 'sh';
+  try {
+    return await Config.load(options);
+  } finally {
+    if (SHELL === undefined) delete process.env.SHELL;
+    else process.env.SHELL = SHELL;
+  }
+}
+
 async function runCommand(id: string, argv: string[], config: Config): Promise<void> {
   const { default: command } = await COMMANDS[id]!();
-  await Object.assign(command, { id }).run(argv, config);
+  // A command's static `run` would load the whole configuration again.
+  const Loaded = Object.assign(command, { id }) as unknown as new (
+    argv: string[],
+    config: Config,
+  ) => { _run: () => Promise<void> };
+  await new Loaded(argv, config)._run();
 }
 
 export async function runCli(argv: string[]): Promise<void> {
@@ -49,10 +66,10 @@ export async function runCli(argv: string[]): Promise<void> {
   // It reads any manifest at the root that it is given, so that is a folder without one.
   if (Object.hasOwn(COMMANDS, first) && !asksForHelp(argv)) {
     const pjson = { name: 'ccp', version: '0.0.0', oclif: { bin: 'ccp' } };
-    return runCommand(first, others, await Config.load({ ...options, pjson, root: packageFile('dist') }));
+    return runCommand(first, others, await loadConfig({ ...options, pjson, root: packageFile('dist') }));
   }
 
-  const config = await Config.load(options);
+  const config = await loadConfig(options);
   if (['--version', '-v', 'version'].includes(first)) return print([config.version]);
 
   const wantsHelp = argv[0] === 'help' || asksForHelp(argv);

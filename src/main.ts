@@ -4,16 +4,17 @@ import { env } from './commands/direct/env.js';
 import { exec } from './commands/direct/exec.js';
 import { init } from './commands/direct/init.js';
 import { path } from './commands/direct/path.js';
-import { runShim, runWrapper } from './commands/direct/shim.js';
+import { runAndCleanUp, runShim, runWrapper } from './commands/direct/shim.js';
 import { TEAMMATE_ENTRY } from './launch/hand-down.js';
 import { complete } from './shell/completion.js';
 import { failingScript } from './shell/fail-closed.js';
+import { CLEAN_UP_ENTRY } from './shell/hand-back.js';
 import { packagedShims, SHIM_ENTRY, STATUS_ENTRY, WRAPPER_ENTRY } from './shell/shims.js';
 import { createContext } from './system/context.js';
 import { unlessFailing } from './system/failure.js';
 import { isTerminal } from './system/terminal.js';
 import { asksForHelp, asksForJson } from './ui/arguments.js';
-import { runDirect, type DirectCommand } from './ui/direct-command.js';
+import { runDirect, withDashes, type DirectCommand } from './ui/direct-command.js';
 import { reportFailure } from './ui/errors.js';
 import { print, write } from './ui/output.js';
 
@@ -25,12 +26,14 @@ function printCompletions(line = ''): void {
 }
 
 export async function main(argv: string[]): Promise<void> {
-  const [id = '', ...rest] = argv;
+  const [id = '', ...typed] = argv;
   const direct = id === 'history' ? (await import('./commands/direct/history.js')).history : DIRECT.get(id);
-  const launches = id === SHIM_ENTRY || id === WRAPPER_ENTRY || Boolean(direct?.launches);
+  const rest = direct?.launches ? withDashes(typed, direct) : typed;
+  const launches = id === SHIM_ENTRY || id === WRAPPER_ENTRY || id === CLEAN_UP_ENTRY || Boolean(direct?.launches);
   try {
     if (id === SHIM_ENTRY) await runShim(rest);
     else if (id === WRAPPER_ENTRY) await runWrapper(rest);
+    else if (id === CLEAN_UP_ENTRY) await runAndCleanUp(rest);
     else if (id === TEAMMATE_ENTRY) (await import('./commands/direct/teammate.js')).printTeammateEnvironment(rest);
     else if (id === STATUS_ENTRY) (await import('./commands/direct/status-line.js')).printStatusLine(rest);
     else if (id === '__replace-server') await (await import('./claude/server-commands.js')).runReplacement();
@@ -41,6 +44,6 @@ export async function main(argv: string[]): Promise<void> {
     const isEvaluated = (id === 'env' || id === 'init') && !asksForJson(rest) && !isTerminal(1);
     if (isEvaluated)
       unlessFailing(() => write(1, failingScript(id, rest, process.env, packagedShims(), (error as Error).message)));
-    await reportFailure(error, { launches, json: !launches && asksForJson(rest) });
+    await reportFailure(error, { launches, json: (!launches || id === 'exec') && asksForJson(rest) });
   }
 }

@@ -4,7 +4,7 @@ import { CONTENT_KINDS } from '../contents/entry.js';
 import { newRecord } from '../profile/changes.js';
 import { asSource, readFollowing, type Source } from '../profile/following.js';
 import { ALL, checkNewName, sameName } from '../profile/name.js';
-import { findProfile, fromRecord, isList, type Profile, requireProfiles } from '../profile/profile.js';
+import { findProfile, fromRecord, isList, requireProfiles, type Profile } from '../profile/profile.js';
 import { withScratch } from '../profile/scratch.js';
 import { holderOf } from '../sync/layer.js';
 import type { Synced } from '../sync/report.js';
@@ -13,11 +13,13 @@ import { Sources } from '../sync/sources.js';
 import { parseKinds, requireSource } from '../sync/typed-source.js';
 import { applyWhole } from '../sync/whole.js';
 import type { Context } from '../system/context.js';
+import type { Problem } from '../system/failure.js';
 import { commaList, unique } from '../system/text.js';
 import { withoutUrlSecrets } from '../system/urls.js';
 import { remarks } from '../template/apply.js';
 import { openTemplate, type Template } from '../template/template.js';
 import { createProfile } from './create.js';
+import { problemsOf } from './report.js';
 
 export interface ApplyOptions extends CommandOptions, Pick<SyncRunOptions, 'dryRun' | 'prune' | 'withSecrets'> {
   /** Kinds of entry, as in `settings,plugins`. */
@@ -100,4 +102,10 @@ export async function applySource(
         void made.push(await applyWhole(context, profile, template ?? applied, { ...options, applied })),
     });
   return [...(await runSync(command, reader, profiles, how)), ...made].map(withNotes);
+}
+
+export type ApplyReport = Omit<ApplyOutcome, 'refusal' | 'problems'> & { errors: Problem[] };
+
+export function applyReport({ refusal, problems, ...outcome }: ApplyOutcome): ApplyReport {
+  return { ...outcome, errors: [...problemsOf({ refusal, failed: outcome.failed }), ...problems] };
 }

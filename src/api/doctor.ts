@@ -1,6 +1,7 @@
 import { beginCommand } from '../contents/command.js';
 import { examine } from '../doctor/examine.js';
-import { mendAll, type Mended } from '../doctor/mend.js';
+import type { Diagnosed, Finding } from '../doctor/finding.js';
+import { mendAll } from '../doctor/mend.js';
 import { checkPlace } from '../doctor/moved/store.js';
 import { syncFindings } from '../doctor/sources.js';
 import { allProfiles, requireProfile } from '../profile/profile.js';
@@ -10,7 +11,13 @@ import type { Context } from '../system/context.js';
 import { isDirectory } from '../system/files.js';
 import { adoptable } from './adopt.js';
 
-export interface Diagnosis extends Mended {
+// eslint-disable-next-line @typescript-eslint/no-unused-vars -- a cure is a function, and no data
+const stated = ({ mend, ...finding }: Finding): Diagnosed => finding;
+
+export interface Diagnosis {
+  fixed: Diagnosed[];
+  findings: Diagnosed[];
+  backups: string[];
   /** The profiles that have sources. */
   following: (Standing & { profile: string })[];
   /** Directories that were made by hand, and that no profile has. */
@@ -20,7 +27,7 @@ export interface Diagnosis extends Mended {
 /** Without a name, every profile. */
 export async function doctor(context: Context, typed: string | undefined, { fix = false } = {}): Promise<Diagnosis> {
   const moved = checkPlace(context);
-  if (moved && !fix) return { fixed: [], findings: [moved], backups: [], following: [], adoptable: [] };
+  if (moved && !fix) return { fixed: [], findings: [stated(moved)], backups: [], following: [], adoptable: [] };
   await moved?.mend!(beginCommand(context, 'doctor --fix'));
   const name = typed === undefined ? undefined : requireProfile(context, typed).name;
   const result = fix
@@ -35,8 +42,8 @@ export async function doctor(context: Context, typed: string | undefined, { fix 
     .map((one) => ({ profile: one.profile, ...standingOf(one) }));
   return {
     ...result,
-    fixed: [...(moved ? [moved] : []), ...result.fixed],
-    findings: [...result.findings, ...synced.flatMap(syncFindings)],
+    fixed: [...(moved ? [moved] : []), ...result.fixed].map(stated),
+    findings: [...result.findings, ...synced.flatMap(syncFindings)].map(stated),
     following,
     adoptable: name === undefined ? adoptable(context) : [],
   };

@@ -1,10 +1,10 @@
-import { type Garbage, planGc } from '../gc/plan.js';
+import { planGc, type Garbage } from '../gc/plan.js';
 import type { Context } from '../system/context.js';
 import type { Problem } from '../system/failure.js';
 import { parseAge } from '../system/time.js';
 
 export interface Reclaimed {
-  garbage: Pick<Garbage, 'profile' | 'action' | 'what' | 'bytes'>[];
+  garbage: { profile: string; action: 'delete' | 'trash' | 'clean'; what: string; bytes: number }[];
   bytes: number;
   /** What stays although it looks like garbage, and why. */
   kept: string[];
@@ -14,7 +14,7 @@ export interface Reclaimed {
 
 export interface ReclaimOptions {
   /** Ages, as in `30d`. */
-  olderThan: string;
+  olderThan?: string;
   unused?: string;
   dryRun?: boolean;
   onPlan?: (plan: Reclaimed) => void;
@@ -33,7 +33,7 @@ function summaryOf(garbage: Garbage[], kept: string[]): Reclaimed {
 
 export async function reclaim(
   context: Context,
-  { olderThan, unused, dryRun, onPlan, ask }: ReclaimOptions,
+  { olderThan = '30d', unused, dryRun, onPlan, ask }: ReclaimOptions,
 ): Promise<Reclaimed> {
   const ages = { olderThan: parseAge(olderThan), unused: unused === undefined ? undefined : parseAge(unused) };
   const { garbage, kept } = planGc(context, ages);

@@ -1,29 +1,30 @@
 // What a profile really loads here, as Claude itself tells it.
 import { inquire } from '../claude/control.js';
-import { type AllLoaded, askWhatIsLoaded, type LoadedServer, provenanceOf } from '../claude/loaded.js';
+import { askWhatIsLoaded, provenanceOf, type AllLoaded, type LoadedServer } from '../claude/loaded.js';
 import type { Claude } from '../claude/native.js';
 import { availablePlugins, projectFolders } from '../claude/plugin-contents.js';
 import { configuredServers, isBlocked, transportOf } from '../claude/servers.js';
 import { withoutCountingAsUse } from '../claude/sessions.js';
-import { combinedSettings, excludesOf, type Settings, settingsEnv, SOURCES } from '../claude/settings.js';
+import { combinedSettings, excludesOf, settingsEnv, SOURCES, type Settings } from '../claude/settings.js';
 import { signInVariables, variablesOf } from '../claude/sign-in.js';
-import { type AccountSummary, accountSummary, shareOwners } from '../inspect/accounts.js';
+import { accountSummary, shareOwners, type AccountSummary } from '../inspect/accounts.js';
 import { carriedOver } from '../launch/additions.js';
 import { projectOverrides } from '../launch/checks.js';
 import { claudeAsLaunched, claudeInScratch } from '../launch/claude-in.js';
-import { allowedSources } from '../launch/invocation.js';
+import { allowedSources, claudeInvocation, parseSources } from '../launch/invocation.js';
 import type { Profile } from '../profile/profile.js';
 import { withScratch } from '../profile/scratch.js';
 import { selectProfile } from '../profile/selection.js';
 import { readSignIn, type SignInFacts } from '../profile/sign-in.js';
-import { type Standing, standingOf } from '../sync/report.js';
+import { standingOf, type Standing } from '../sync/report.js';
 import { syncStatus } from '../sync/run.js';
 import type { Context } from '../system/context.js';
-import { usageFailure } from '../system/failure.js';
 import { stat } from '../system/files.js';
 import { asObject } from '../system/json.js';
-import { commaList, unique } from '../system/text.js';
+import { unique } from '../system/text.js';
 import { MINUTE } from '../system/time.js';
+import { takeInventory } from '../worker/inventory.js';
+import { applyMasks, hasMasks, type Masks } from '../worker/masks.js';
 
 export interface Shown extends AllLoaded, AccountSummary, Standing {
   name: string;
@@ -70,18 +71,17 @@ function blankIfOverridden(context: Context, facts: SignInFacts, sources: string
   return unique([context.env, ...settings.map(settingsEnv)].flatMap((env) => signInVariables(env)));
 }
 
-function parseSources(typed: string): string[] {
-  const sources = commaList(typed).filter((source) => source !== 'none');
-  const unknown = sources.find((source) => !SOURCES.some((known) => known === source));
-  if (unknown)
-    throw usageFailure(`"${unknown}" is not a setting source.`, `Give some of ${SOURCES.join(',')}, or none.`);
-  return sources;
+export interface ShowOptions extends Masks {
+  /** Setting sources, joined by commas. */
+  sources?: string;
+  /** Start the servers, and count their tools. */
+  connect?: boolean;
 }
 
 export async function showProfile(
   context: Context,
   typed: string | undefined,
-  options: { sources?: string; connect?: boolean },
+  options: ShowOptions = {},
 ): Promise<Shown> {
   const { connect = false } = options;
   const asked = options.sources === undefined ? [...SOURCES] : parseSources(options.sources);
@@ -89,17 +89,24 @@ export async function showProfile(
   const sources = allowedSources(context, profile, asked);
   // Claude is not let near a damaged state file.
   const facts = readSignIn(context, profile);
+  const invocation = claudeInvocation('', ['--print', `--setting-sources=${sources.join()}`], context.cwd);
+  const { additions } = hasMasks(options)
+    ? applyMasks(options, takeInventory(context, profile, invocation), invocation.claude!)
+    : {};
   const inquiry = {
     cwd: context.cwd,
     sources,
     blank: blankIfOverridden(context, facts, sources),
-    settings: excludesOf(carriedOver(facts, sources).settings),
+    settings: { ...excludesOf(carriedOver(facts, sources).settings), ...additions?.settings },
+    flags: additions?.flags,
     startServers: connect,
     timeLimit: 2 * MINUTE,
   };
   const folders = [profile.dir, ...projectFolders(context.cwd, context.home)];
   const look = (claude: Claude): ReturnType<typeof askWhatIsLoaded> =>
-    inquire(claude, inquiry, (ask) => askWhatIsLoaded(ask, connect, folders));
+    inquire({ ...claude, env: { ...claude.env, ...additions?.env } }, inquiry, (ask) =>
+      askWhatIsLoaded(ask, connect, folders),
+    );
   // Looking at a `default` that does not exist yet should not make it.
   const { settings, ...loaded } =
     stat(profile.dir) || profile.record

@@ -1,10 +1,12 @@
 // Asks Claude what it loaded, over the Agent SDK's control protocol. No model request is made.
 import readline from 'node:readline';
 import { failure } from '../system/failure.js';
-import { asObject, asString, type JsonObject, pick, tryParse } from '../system/json.js';
+import { callersSignal } from '../system/interrupts.js';
+import { asObject, asString, pick, tryParse, type JsonObject } from '../system/json.js';
+import { parseArguments, withFlags, type Flags } from './arguments.js';
 import type { Claude } from './native.js';
-import type { Settings } from './settings.js';
 import { keysOfClass } from './settings-keys.js';
+import type { Settings } from './settings.js';
 
 export type Ask = (subtype: string, fields?: JsonObject) => Promise<JsonObject>;
 
@@ -14,6 +16,7 @@ export interface Inquiry {
   /** Variables that must have no effect, whoever sets them. */
   blank: string[];
   settings?: Settings;
+  flags?: Flags;
   startServers?: boolean;
   timeLimit: number;
 }
@@ -33,7 +36,8 @@ export async function inquire<T>(claude: Claude, inquiry: Inquiry, interview: (a
     `--settings=${JSON.stringify({ ...inquiry.settings, ...inertSettings(inquiry.blank) })}`,
     ...(inquiry.startServers ? [] : ['--strict-mcp-config']),
   ];
-  const child = execa(claude.program, args, {
+  const child = execa(claude.program, withFlags(parseArguments(args), inquiry.flags ?? {}), {
+    cancelSignal: callersSignal(),
     env: {
       ...pick(claude.env, (name) => !inquiry.blank.includes(name)),
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',

@@ -42,6 +42,9 @@ export function homeConfigDir(home: string): ConfigDir {
   return { dir: path.join(home, '.claude'), variable: undefined };
 }
 
+/** To resume from its session store, the Agent SDK runs Claude in a copy that it makes of the directory. */
+export const isSdkCopy = (dir = ''): boolean => path.basename(dir).startsWith('claude-resume-');
+
 export function settingsFile(dir: string): string {
   return path.join(dir, SETTINGS);
 }

@@ -2,9 +2,9 @@
 import path from 'node:path';
 import type { Context } from '../system/context.js';
 import { peekJson, readText, stat } from '../system/files.js';
-import { asObject, asString, isEmpty, type JsonObject, pick } from '../system/json.js';
+import { asObject, asString, isEmpty, pick, type JsonObject } from '../system/json.js';
 import { fingerprint } from '../system/text.js';
-import { type ConfigDir, CREDENTIALS } from './layout.js';
+import { CREDENTIALS, type ConfigDir } from './layout.js';
 
 /** Whose a login is, with the keys of `oauthAccount` in `.claude.json`. */
 export interface Identity {
@@ -35,6 +35,12 @@ function readSecretStore(dir: string): JsonObject {
 
 function subscription(dir: string): JsonObject {
   return asObject(readSecretStore(dir).claudeAiOauth);
+}
+
+/** The Keychain does not say, and a usual login may. */
+export function mayUseConnectors(dir: string): boolean {
+  const { scopes } = subscription(dir);
+  return !Array.isArray(scopes) || scopes.includes('user:mcp_servers');
 }
 
 /** Equal for two copies of one login. */

@@ -1,7 +1,8 @@
 // The flags, settings and variables that take things away from one conversation.
 import type { Env } from '../system/context.js';
-import { type ClaudeArguments, type Flags, hasOption, optionValues } from './arguments.js';
-import type { Settings } from './settings.js';
+import { asString } from '../system/json.js';
+import { hasOption, optionValues, type ClaudeArguments, type Flags } from './arguments.js';
+import { settingsEnv, type Settings } from './settings.js';
 import { namesOfClass } from './variable-classes.js';
 
 export const TOOL_SEARCH = 'ToolSearch';
@@ -16,7 +17,15 @@ export const leanVariables = (): Env => ({
 });
 
 export const NO_CONNECTORS: Settings = { disableClaudeAiConnectors: true };
+export const NO_BUNDLED_SKILLS: Settings = { disableBundledSkills: true };
 export const NO_HOOKS: Settings = { disableAllHooks: true };
+
+export const isConnector = (name: string): boolean => /^claude\.ai \S/.test(name);
+
+export function allowsConnectors(settings: Settings, env: Env): boolean {
+  const value = asString(settingsEnv(settings).ENABLE_CLAUDEAI_MCP_SERVERS) ?? env.ENABLE_CLAUDEAI_MCP_SERVERS ?? '';
+  return !settings.disableClaudeAiConnectors && !/^(false|0|no|off)$/i.test(value);
+}
 
 const toolNames = (values: string[]): string[] => values.flatMap((value) => value.split(/[\s,]+/)).filter(Boolean);
 

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Env } from '../system/context.js';
 import { failure } from '../system/failure.js';
 import { asObject, asString, tryParse } from '../system/json.js';
-import { MINUTE } from '../system/time.js';
+import { runToEnd, type RunOptions } from '../system/run.js';
 import { withoutUrlSecrets } from '../system/urls.js';
 import type { ConfigDir } from './layout.js';
 
@@ -12,9 +12,6 @@ export interface Claude extends ConfigDir {
   program: string;
   env: Env;
 }
-
-/** Generous: Claude allows git two minutes a clone, but has been seen to hang offline. */
-const TIME_LIMIT = 5 * MINUTE;
 
 export interface Output {
   ok: boolean;
@@ -27,27 +24,15 @@ export function awayFromProjects(claude: Claude): string {
   return path.parse(claude.dir).root;
 }
 
-export interface RunOptions {
-  input?: string;
-  /** Keeps Ctrl-C from reaching it. Only for what is quick, and asks nothing on the terminal as git may. */
-  isShielded?: boolean;
-}
-
-export async function run(
-  claude: Claude,
-  args: string[],
-  { input = '', isShielded }: RunOptions = {},
-): Promise<Output> {
-  const { execa } = await import('execa');
-  const { failed, timedOut, stdout, stderr } = await execa(claude.program, args, {
-    env: { GIT_TERMINAL_PROMPT: '0', ...claude.env },
-    extendEnv: false,
-    cwd: awayFromProjects(claude),
-    input,
-    detached: isShielded && process.platform !== 'win32',
-    timeout: TIME_LIMIT,
-    reject: false,
-  });
+export async function run(claude: Claude, args: string[], options?: RunOptions): Promise<Output> {
+  const env = { GIT_TERMINAL_PROMPT: '0', ...claude.env };
+  const { failed, timedOut, stdout, stderr } = await runToEnd(
+    claude.program,
+    args,
+    awayFromProjects(claude),
+    env,
+    options,
+  );
   if (timedOut) throw failure('timeout', `claude ${args.slice(0, 2).join(' ')} did not finish in five minutes.`);
   return { ok: !failed, stdout, stderr };
 }

@@ -1,8 +1,8 @@
 import { Flags } from '@oclif/core';
-import { applySource } from '../api/apply.js';
+import { applyReport, applySource } from '../api/apply.js';
 import { isList } from '../profile/profile.js';
 import { unique } from '../system/text.js';
-import { changeLine, problemsOf } from '../ui/changes.js';
+import { changeLine } from '../ui/changes.js';
 import { CcpCommand, profilesArg, required, withSecretsFlag, yesFlag } from '../ui/command.js';
 import { consentTo } from '../ui/consent.js';
 import { inform, print, styled } from '../ui/output.js';
@@ -47,9 +47,9 @@ export default class Apply extends CcpCommand {
       runTasks,
     });
     const isOne = !isList(args.profiles);
-    const results = outcomes.map(({ refusal, problems, ...outcome }) => {
-      const { profile, changes, conflicts, failed, backup, created } = outcome;
-      const isIdle = changes.length + conflicts.length + failed.length + problems.length === 0 && !refusal;
+    const results = outcomes.map(applyReport).map((outcome) => {
+      const { profile, changes, conflicts, errors, backup, created } = outcome;
+      const isIdle = changes.length + conflicts.length + errors.length === 0;
       const lines = [
         ...[...(created ? [`create the profile ${profile}`] : []), ...changes.map(changeLine)].map((line) =>
           flags['dry-run'] ? line : `done: ${line}`,
@@ -57,7 +57,7 @@ export default class Apply extends CcpCommand {
         ...(isIdle ? [`${isOne ? `${profile} is ` : ''}already in line with the source.`] : []),
         ...(backup ? [`What was replaced is in ${backup}`] : []),
       ];
-      return { ...outcome, results: lines, errors: [...problemsOf({ refusal, failed }), ...problems] };
+      return { ...outcome, results: lines };
     });
     if (isOne) this.report({ ...results[0], results: undefined }, results[0]!.results, results[0]!.errors);
     else this.reportEach(results);

@@ -1,9 +1,10 @@
 import { Flags } from '@oclif/core';
-import { changeConfigValue, type Configured, type ConfigValue, editConfig, readConfigValues } from '../api/config.js';
+import { changeConfigValue, editConfig, readConfigValues, type Configured, type ConfigValue } from '../api/config.js';
+import { changeReport } from '../api/report.js';
 import { isList } from '../profile/profile.js';
 import { usageFailure } from '../system/failure.js';
 import { formatJson } from '../system/json.js';
-import { changeLine, problemsOf } from '../ui/changes.js';
+import { changeLine } from '../ui/changes.js';
 import { CcpCommand, optional, yesFlag } from '../ui/command.js';
 import { openInEditor } from '../ui/editor.js';
 import { table } from '../ui/layout.js';
@@ -83,15 +84,11 @@ export default class Config extends CcpCommand {
 
   private reportChanges({ outcomes, notes }: Configured): void {
     this.reportEach(
-      outcomes.map((outcome) => {
-        const [{ profile, changes }, errors] = [outcome, problemsOf(outcome)];
-        return {
-          profile,
-          results: changes.length + errors.length > 0 ? changes.map(changeLine) : ['nothing to change'],
-          errors,
-          changes,
-        };
-      }),
+      outcomes.map(changeReport).map((report) => ({
+        ...report,
+        results:
+          report.changes.length + report.errors.length > 0 ? report.changes.map(changeLine) : ['nothing to change'],
+      })),
     );
     for (const text of notes) say({ text });
   }

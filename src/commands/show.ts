@@ -1,6 +1,8 @@
 import { Flags } from '@oclif/core';
 import { showProfile } from '../api/show.js';
 import { CcpCommand, optional } from '../ui/command.js';
+import { asOclifFlags } from '../ui/direct-help.js';
+import { MASK_FLAGS, masksOf } from '../ui/mask-flags.js';
 import { showReport } from '../ui/show-report.js';
 
 export default class Show extends CcpCommand {
@@ -11,11 +13,13 @@ export default class Show extends CcpCommand {
   static override flags = {
     connect: Flags.boolean({ summary: "Start the MCP servers, the project's too, and measure them" }),
     'setting-sources': Flags.string({ helpValue: 'SOURCE,...', summary: 'Some of user,project,local, or none' }),
+    ...asOclifFlags(MASK_FLAGS),
   };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Show);
     const shown = await showProfile(this.context, args.name, {
+      ...masksOf(flags as object),
       connect: flags.connect,
       sources: flags['setting-sources'],
     });

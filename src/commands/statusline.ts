@@ -1,6 +1,6 @@
 import { Flags } from '@oclif/core';
+import { changeReport } from '../api/report.js';
 import { setStatusLine } from '../api/statusline.js';
-import { problemsOf } from '../ui/changes.js';
 import { CcpCommand, optional } from '../ui/command.js';
 
 export default class Statusline extends CcpCommand {
@@ -17,12 +17,9 @@ export default class Statusline extends CcpCommand {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Statusline);
     const outcomes = await setStatusLine(this.context, args.profiles, Boolean(flags.install));
+    const result = `${flags.install ? 'shows' : 'does not show'} its name and account in the status line`;
     this.reportEach(
-      outcomes.map((outcome) => {
-        const errors = problemsOf(outcome);
-        const result = `${flags.install ? 'shows' : 'does not show'} its name and account in the status line`;
-        return { ...outcome, results: errors.length > 0 ? [] : [result], errors };
-      }),
+      outcomes.map(changeReport).map((report) => ({ ...report, results: report.errors.length > 0 ? [] : [result] })),
     );
   }
 }

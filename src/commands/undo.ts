@@ -1,12 +1,13 @@
 import { Flags } from '@oclif/core';
+import { problemsOf } from '../api/report.js';
 import { listCommands, undo, type Undone } from '../api/undo.js';
 import type { ShownChange } from '../contents/shown.js';
 import type { Left } from '../contents/undo-plan.js';
 import { withTilde } from '../system/paths.js';
 import { timeAgo } from '../system/time.js';
-import { changeLines, problemsOf } from '../ui/changes.js';
+import { changeLines } from '../ui/changes.js';
 import { CcpCommand, optional, yesFlag } from '../ui/command.js';
-import { inform, type Line, styled } from '../ui/output.js';
+import { inform, styled, type Line } from '../ui/output.js';
 import { runTasks } from '../ui/progress.js';
 import { confirm } from '../ui/question.js';
 

@@ -5,6 +5,7 @@ import pMap from 'p-map';
 import { fromRecord, requireRecordAt, type Profile } from '../profile/profile.js';
 import { readTrashed } from '../profile/store.js';
 import { errorCode, toProblem, unlessFailing } from '../system/failure.js';
+import { toTheEnd } from '../system/interrupts.js';
 import { someOf } from '../system/text.js';
 import type { Outcome } from './change.js';
 import type { Command, Task } from './command.js';
@@ -52,7 +53,7 @@ function tasksOf(command: Command, { profile, changes, outcome }: Job, begun: Wr
       return true;
     } catch (error) {
       outcome.failed.push(...batch.map((change) => ({ ...showChange(change), ...toProblem(error) })));
-      if (errorCode(error) !== 'cannot_undo') await putBack(writing(), batch[0]).catch(toProblem);
+      if (errorCode(error) !== 'cannot_undo') await toTheEnd(() => putBack(writing(), batch[0])).catch(toProblem);
       return false;
     }
   };

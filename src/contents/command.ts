@@ -20,6 +20,26 @@ const runQuietly: RunTasks = async (lists, concurrency) => {
   await pMap(lists, ({ tasks }) => pMap(tasks, ({ run }) => run(), { concurrency: 1 }), { concurrency });
 };
 
+/** The same, telling of each step. */
+export function runTelling(
+  tell: (profile: string, step: string, state: 'started' | 'done' | 'failed') => void,
+): RunTasks {
+  const told = (profile: string, { title, run }: Task): Task => ({
+    title,
+    async run() {
+      tell(profile, title, 'started');
+      const isDone = await run();
+      tell(profile, title, isDone ? 'done' : 'failed');
+      return isDone;
+    },
+  });
+  return (lists, concurrency) =>
+    runQuietly(
+      lists.map(({ title, tasks }) => ({ title, tasks: tasks.map((task) => told(title, task)) })),
+      concurrency,
+    );
+}
+
 export interface CommandOptions {
   runTasks?: RunTasks;
 }

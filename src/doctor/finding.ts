@@ -5,7 +5,7 @@ import { settingsChanges } from '../contents/read.js';
 import type { Profile } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
 
-export interface Finding {
+export interface Diagnosed {
   /** A fault makes something fail or go wrong now. A warning may be intended. */
   level: 'fault' | 'warning';
   code: string;
@@ -13,6 +13,9 @@ export interface Finding {
   message: string;
   /** The command or step that mends it. */
   fix: string;
+}
+
+export interface Finding extends Diagnosed {
   /** Present where mending is safe without a person. */
   mend?: (command: Command) => unknown;
 }

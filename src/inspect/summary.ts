@@ -1,8 +1,4 @@
-// Part of the library's types, so it imports nothing.
-interface Allowance {
-  usedPercentage: number;
-  resetsAt: string;
-}
+import type { Usage } from '../profile/usage.js';
 
 export interface ProfileSummary {
   name: string;
@@ -13,7 +9,7 @@ export interface ProfileSummary {
   /** The login's organization, by its name or else its id. */
   organization: string | null;
   /** How much of the account's plan is used, as the status line last saw it. */
-  usage: { fiveHour?: Allowance; sevenDay?: Allowance; seenAt: string } | null;
+  usage: Usage | null;
   /** For each shared part, its owner. */
   shares: Record<string, string>;
   /** What it follows, in order. */

@@ -1,6 +1,6 @@
 // What ccp adds to a Claude conversation, merged with what the caller gave.
-import { type Flags, hasFlagOfClass } from '../claude/arguments.js';
-import { excludesOf, type Settings, settingsEnv, withEnv } from '../claude/settings.js';
+import { hasFlagOfClass, type Flags } from '../claude/arguments.js';
+import { excludesOf, settingsEnv, withEnv, type Settings } from '../claude/settings.js';
 import { signInOf } from '../claude/sign-in.js';
 import type { Profile } from '../profile/profile.js';
 import type { SignInFacts } from '../profile/sign-in.js';
@@ -27,7 +27,7 @@ export function carriedOver(
 
 export interface SettingsFlag {
   value: string;
-  cleanUp?: () => void;
+  privateFile?: string;
 }
 
 /** One `--settings` for all, because Claude takes only the last. What may hold a secret goes into a private file. */
@@ -37,6 +37,7 @@ export async function mergedSettings(
   invocation: Invocation,
   held: Settings,
   added: Settings,
+  mustLast = false,
 ): Promise<SettingsFlag> {
   const given = invocation.givenSettings();
   // A fault in the caller's part would make Claude drop ccp's part too.
@@ -45,7 +46,7 @@ export async function mergedSettings(
   if (isEmpty(signInOf(held)) && (!given || given.what === '--settings') && value.length < 16_000) return { value };
   const { lastingSettingsFile, privateSettingsFile } = await import('./private-settings.js');
   const claude = invocation.claude!;
-  return claude.usesService || hasFlagOfClass(claude, 'tmux')
+  return mustLast || claude.usesService || hasFlagOfClass(claude, 'tmux')
     ? lastingSettingsFile(context, profile, value)
     : privateSettingsFile(context, value);
 }

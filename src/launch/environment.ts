@@ -1,8 +1,9 @@
 // The environment of a launch. `exec`, the shim, `env` and the library all get theirs here.
 import path from 'node:path';
+import { NO_BACKGROUND } from '../claude/launcher.js';
 import { homeConfigDir, settingsFile } from '../claude/layout.js';
 import { usualConsoleDir } from '../claude/login.js';
-import { type Settings, settingsEnv } from '../claude/settings.js';
+import { settingsEnv, type Settings } from '../claude/settings.js';
 import { inheritedSignIn, signInVariables } from '../claude/sign-in.js';
 import {
   CONFIG_DIR,
@@ -13,19 +14,20 @@ import {
   SECRET_STORE,
 } from '../claude/variables.js';
 import {
-  type Enclosing,
   LAUNCH_VARIABLE,
   PROFILE_VARIABLE,
   readEnclosing,
   withoutLaunch,
+  type Enclosing,
 } from '../profile/enclosing.js';
 import { referenceTo, requireDirectory } from '../profile/profile.js';
 import type { Selection } from '../profile/selection.js';
-import { quickly, readSignIn, type SignInFacts, usesEnvironment } from '../profile/sign-in.js';
+import { quickly, readSignIn, usesEnvironment, type SignInFacts } from '../profile/sign-in.js';
 import type { Context, Env } from '../system/context.js';
 import { listNames, peekJson } from '../system/files.js';
-import { type JsonObject, mapValues, merge, pick } from '../system/json.js';
+import { mapValues, merge, pick, type JsonObject } from '../system/json.js';
 import { realPath, samePlace } from '../system/paths.js';
+import { unique } from '../system/text.js';
 import { handDown, type HandedDown } from './hand-down.js';
 
 export interface EnvironmentOptions {
@@ -94,6 +96,8 @@ function profileVariables(context: Context, facts: SignInFacts, env: Env, atTerm
   const { home, store, platform } = context;
   return {
     ...mapValues(pick(env, isStorageVariable), () => undefined),
+    // A background job would outlive a throwaway.
+    ...(facts.profile.record?.trashed && NO_BACKGROUND),
     [SECRET_STORE]: facts.profile.record?.secretStore,
     [CONSOLE_DIR]: consoleVariable(context, facts, env, atTerminal),
     // Through a linked home, Claude would take ~/.claude for a project's.
@@ -110,7 +114,9 @@ export function launchEnvironment(
 ): LaunchEnvironment {
   const { profile, origin, inherited, file } = selection;
   const env = callerEnvironment(context, profile.dir);
-  const keepEnv = [...(inherited?.keepEnv ?? []), ...(options.keepEnv ?? [])];
+  const keepEnv = unique(
+    [inherited?.keepEnv, profile.record?.keepEnv, options.keepEnv].flatMap((names) => names ?? []),
+  );
   const isKept = (name: string): boolean => keepEnv.includes(name) && name in env && name !== CONFIG_DIR;
 
   const dropped = usesEnvironment(facts) ? [] : inheritedSignIn(env, facts.signIn).filter((name) => !isKept(name));

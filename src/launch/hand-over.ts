@@ -1,13 +1,18 @@
 // Starts the program so that nobody can tell that ccp was there.
 import type { StdioOptions } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
 import type { Readable } from 'node:stream';
-import { errorCode, failure } from '../system/failure.js';
+import { errorCode, failure, unlessFailing } from '../system/failure.js';
 import { stat } from '../system/files.js';
 import { dieBy } from '../system/interrupts.js';
+import { tethered } from '../system/orphans.js';
 import { spawnLine } from '../system/programs.js';
-import { type Child, type Ending, spawnOnNode20 } from '../system/spawn.js';
+import { spawnOnNode20, type Child, type Ending } from '../system/spawn.js';
 import { hasControllingTerminal } from '../system/terminal.js';
 import type { Launch } from './prepare.js';
+
+export type Start = (launch: Launch) => Promise<void> | void;
 
 const ENV = '/usr/bin/env';
 const FROM_TERMINAL: NodeJS.Signals[] = ['SIGINT', 'SIGQUIT'];
@@ -19,7 +24,10 @@ function namedDescriptors(args: string[]): number[] {
   return named.map(Number).filter((fd) => fd > 2 && stat(`/dev/fd/${fd}`));
 }
 
-function start({ program, args, env }: Launch, watch?: (output: Readable) => void): Child {
+/** Is given a child's standard output, and has to pass that on. */
+export type Watch = (output: Readable, child: Child) => void;
+
+function start({ program, args, env }: Launch, watch?: Watch): Child {
   const descriptors = namedDescriptors(args);
   const quick = !watch && descriptors.length === 0 && spawnOnNode20(program, args, env);
   if (quick) return quick;
@@ -29,7 +37,6 @@ function start({ program, args, env }: Launch, watch?: (output: Readable) => voi
   const line = spawnLine(program, args, { env, platform: process.platform });
   const { spawn } = process.getBuiltinModule('node:child_process');
   const child = spawn(line.file, line.args, { env, stdio, windowsVerbatimArguments: line.windowsVerbatimArguments });
-  watch?.(child.stdout!);
   const ended = new Promise<Ending>((resolve, reject) => {
     child.on('close', (code, signal) => resolve({ code, signal }));
     child.on('error', (error) => {
@@ -42,11 +49,17 @@ function start({ program, args, env }: Launch, watch?: (output: Readable) => voi
       );
     });
   });
-  return { ended, kill: (signal) => child.kill(signal) };
+  const started: Child = { pid: child.pid, ended, kill: (signal) => child.kill(signal) };
+  watch?.(child.stdout!, started);
+  return started;
 }
 
-/** Runs the program as a child. `watch` takes its standard output, and must pass that on. */
-export async function supervise(launch: Launch, watch?: (output: Readable) => void): Promise<Ending> {
+export function cleanUp({ privateFile }: Pick<Launch, 'privateFile'>): void {
+  if (privateFile) unlessFailing(() => (fs.rmSync(privateFile), fs.rmdirSync(path.dirname(privateFile))));
+}
+
+/** Runs the program as a child. */
+export async function supervise(launch: Launch, watch?: Watch): Promise<Ending> {
   let child: Child | undefined;
   // A terminal sends its signals to the child too, and a second Ctrl-C means something else to Claude.
   const forward = (signal: NodeJS.Signals): void =>
@@ -55,11 +68,14 @@ export async function supervise(launch: Launch, watch?: (output: Readable) => vo
     process.platform === 'win32' ? (['SIGINT', 'SIGTERM', 'SIGHUP'] as const) : [...FROM_TERMINAL, ...FORWARDED];
   for (const signal of signals) process.on(signal, forward);
   try {
-    child = start(launch, watch);
+    child = tethered(
+      () => start(launch, watch),
+      ({ ended }) => ended,
+    );
     return await child.ended;
   } finally {
     for (const signal of signals) process.off(signal, forward);
-    launch.cleanUp?.();
+    cleanUp(launch);
   }
 }
 
@@ -70,10 +86,10 @@ export function endAs({ code, signal }: Ending): void {
 
 /** Becomes the program where Node can, and otherwise waits for it and ends as it did. */
 export async function handOver(launch: Launch): Promise<void> {
-  const { program, args, env, cleanUp } = launch;
+  const { program, args, env, privateFile } = launch;
   // A failed execve aborts Node, so `env` does the last step. It would take a program with `=` for a variable.
   const canReplace =
-    process.platform !== 'win32' && !cleanUp && !program.includes('=') && namedDescriptors(args).length === 0;
+    process.platform !== 'win32' && !privateFile && !program.includes('=') && namedDescriptors(args).length === 0;
   if (process.execve && canReplace && stat(ENV)) {
     // Node ignores these two, and a child inherits that unless they have a handler.
     for (const signal of ['SIGPIPE', 'SIGXFSZ']) process.on(signal, () => {});

@@ -1,13 +1,13 @@
 // What a command line asks for.
 import fs from 'node:fs';
 import path from 'node:path';
-import { type ClaudeArguments, hasOption, optionValue, parseArguments, projectRoots } from '../claude/arguments.js';
+import { hasOption, optionValue, parseArguments, projectRoots, type ClaudeArguments } from '../claude/arguments.js';
 import { isNamedClaude, isShim, requireClaude } from '../claude/binary.js';
 import { homeConfigDir } from '../claude/layout.js';
-import { type Settings, SOURCES } from '../claude/settings.js';
+import { SOURCES, type Settings } from '../claude/settings.js';
 import type { Profile } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
-import { failure } from '../system/failure.js';
+import { failure, usageFailure } from '../system/failure.js';
 import { decode, stat } from '../system/files.js';
 import { asObject, parseShallow } from '../system/json.js';
 import { samePlace } from '../system/paths.js';
@@ -102,4 +102,12 @@ export function allowedSources(
 export function settingSources(context: Context, profile: Profile, claude?: ClaudeArguments): string[] {
   const typed = claude && (hasOption(claude, '--restricted') ? '' : optionValue(claude, '--setting-sources'));
   return allowedSources(context, profile, typed === undefined ? [...SOURCES] : commaList(typed), claude);
+}
+
+export function parseSources(typed: string): string[] {
+  const sources = commaList(typed).filter((source) => source !== 'none');
+  const unknown = sources.find((source) => !SOURCES.some((known) => known === source));
+  if (unknown)
+    throw usageFailure(`"${unknown}" is not a setting source.`, `Give some of ${SOURCES.join(',')}, or none.`);
+  return sources;
 }

@@ -1,22 +1,23 @@
 // Decides all of a launch, and starts nothing but the Claude that judges settings.
-import { type Flags, givenProjectRoot, hasFlagOfClass, withFlags } from '../claude/arguments.js';
+import { givenProjectRoot, hasFlagOfClass, withFlags, type Flags } from '../claude/arguments.js';
 import { NO_BACKGROUND } from '../claude/launcher.js';
 import { settingsFile } from '../claude/layout.js';
 import { SOURCES, withEnv } from '../claude/settings.js';
 import { variablesOf } from '../claude/sign-in.js';
 import { requireDirectory } from '../profile/profile.js';
-import { type AccountReview, reviewAccount } from '../profile/remembered-account.js';
+import { reviewAccount, type AccountReview } from '../profile/remembered-account.js';
 import type { Selection } from '../profile/selection.js';
 import { quickly, readSignIn, type SignInFacts } from '../profile/sign-in.js';
 import type { Context, Env } from '../system/context.js';
 import { toProblem } from '../system/failure.js';
 import { isEmpty, merge, sameJson } from '../system/json.js';
 import { isWithin } from '../system/paths.js';
-import { type Additions, carriedOver, mergedSettings } from './additions.js';
+import { carriedOver, mergedSettings, type Additions } from './additions.js';
 import { checkProject, checkSettings } from './checks.js';
-import { type EnvironmentOptions, type LaunchEnvironment, launchEnvironment } from './environment.js';
-import { type Invocation, isAtHome, settingSources } from './invocation.js';
-import { type Note, signInNotes } from './notes.js';
+import { launchEnvironment, type EnvironmentOptions, type LaunchEnvironment } from './environment.js';
+import { isAtHome, settingSources, type Invocation } from './invocation.js';
+import { signInNotes, type Note } from './notes.js';
+import { checkHome } from './other-home.js';
 import { checkAlias, checkCloudAccount, checkOwnAccount, checkStaysInProfile } from './own-account.js';
 import { needsPinning, pinnedSignIn } from './pin.js';
 import { staleService } from './service.js';
@@ -25,6 +26,8 @@ export interface LaunchOptions extends Pick<EnvironmentOptions, 'keepEnv' | 'tru
   additions?: Additions;
   /** Every Claude that follows comes through the shim, which keeps `~/.claude` out by itself. */
   throughShim?: boolean;
+  /** Someone else starts it, from a printed plan. So no variable may hold a secret, and a settings file has to last. */
+  dryRun?: boolean;
 }
 
 export interface Launch {
@@ -32,8 +35,8 @@ export interface Launch {
   args: string[];
   env: Env;
   notes: Note[];
-  /** To be called once the program has ended. */
-  cleanUp?: () => void;
+  /** It may hold a secret, and is deleted with its folder once the program has ended. */
+  privateFile?: string;
 }
 
 export interface Approval extends LaunchEnvironment {
@@ -55,6 +58,7 @@ async function check(
   const { profile } = facts;
   if (origin === 'CLAUDE_CONFIG_DIR') checkAlias(context, facts, dropped);
   checkCloudAccount(facts, dropped);
+  checkHome(context, facts);
   if (claude) checkStaysInProfile(profile, claude);
   if (claude && !claude.isHeadless && options.atTerminal && !givenProjectRoot(claude)) return;
 
@@ -141,9 +145,12 @@ export async function prepareLaunch(
   const { flags: addedFlags, settings: addedSettings = {} } = options.additions ?? {};
   const sources = settingSources(context, profile, claude);
   const carried = carriedOver(facts, sources);
+  const whole = withEnv(carried.settings, carried.env);
   const held = needsPinning(context, approval, claude, sources)
-    ? merge(pinnedSignIn(context, approval, claude, sources), withEnv(carried.settings, carried.env))
-    : carried.settings;
+    ? merge(pinnedSignIn(context, approval, claude, sources), whole)
+    : options.dryRun
+      ? whole
+      : carried.settings;
   const flags: Flags = {
     ...addedFlags,
     ...(isAtHome(context, profile, claude) && { '--setting-sources': sources.join(',') }),
@@ -151,13 +158,15 @@ export async function prepareLaunch(
   const mustMerge =
     !isEmpty({ ...held, ...addedSettings }) ||
     ((profile.record ?? options.additions) && invocation.givenSettings()?.consumed);
-  const settings = mustMerge ? await mergedSettings(context, profile, invocation, held, addedSettings) : undefined;
+  const settings = mustMerge
+    ? await mergedSettings(context, profile, invocation, held, addedSettings, options.dryRun)
+    : undefined;
   if (settings) flags['--settings'] = settings.value;
   return {
     program,
     args: withFlags(claude, flags),
-    env: { ...env, ...carried.env },
+    env: options.dryRun ? env : { ...env, ...carried.env },
     notes,
-    cleanUp: settings?.cleanUp,
+    privateFile: settings?.privateFile,
   };
 }

@@ -9,6 +9,7 @@ import { withLocks } from '../system/lock.js';
 import { unique } from '../system/text.js';
 import { ageOf } from '../system/time.js';
 import { makePrivateDir, removeTree, stagingPath, writeFile } from '../system/write.js';
+import { writable } from './stand-in.js';
 import { storePath } from './store.js';
 
 export const KEPT_AREAS = ['builds', 'mirrors'] as const;
@@ -18,11 +19,12 @@ type KeptArea = (typeof KEPT_AREAS)[number];
 const markOf = (dir: string): string => `${dir}.whole`;
 
 function whileAlone<T>(store: string, dir: string, work: () => T | Promise<T>, patience: number): Promise<T> {
-  return withLocks(storePath(store, 'scratch'), [`lock-${path.basename(dir)}`], work, patience);
+  return withLocks(storePath(writable(store), 'scratch'), [`lock-${path.basename(dir)}`], work, patience);
 }
 
 export function keptPath(store: string, area: KeptArea, key: unknown): string {
-  return storePath(store, 'cache', area, createHash('sha256').update(canonical(key)).digest('hex').slice(0, 24));
+  const name = createHash('sha256').update(canonical(key)).digest('hex').slice(0, 24);
+  return storePath(isWhole(storePath(store, 'cache', area, name)) ? store : writable(store), 'cache', area, name);
 }
 
 export const isWhole = (dir: string): boolean => Boolean(stat(markOf(dir))) && isDirectory(dir);

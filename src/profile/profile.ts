@@ -1,17 +1,18 @@
 // From names and directories to profiles.
 import path from 'node:path';
-import { type ConfigDir, configDirAt, homeConfigDir } from '../claude/layout.js';
+import { configDirAt, homeConfigDir, type ConfigDir } from '../claude/layout.js';
 import { CONFIG_DIR } from '../claude/variables.js';
 import type { Context } from '../system/context.js';
-import { failure, type Problem, unlessFailing, usageFailure } from '../system/failure.js';
+import { failure, unlessFailing, usageFailure, type Problem } from '../system/failure.js';
 import { isDirectory } from '../system/files.js';
 import { realPath, samePlace } from '../system/paths.js';
 import { commaList } from '../system/text.js';
 import { withoutLaunch } from './enclosing.js';
 import { missingProfile } from './missing.js';
-import { ALL, DEFAULT, nameKey, sameName } from './name.js';
+import { ALL, DEFAULT, isName, nameKey, sameName } from './name.js';
 import type { ProfileRecord } from './record.js';
-import { liveNames, liveRecords, readConfig, readLive, readTrashed, type Reference, storePath } from './store.js';
+import { standInOf, writable } from './stand-in.js';
+import { liveNames, liveRecords, readConfig, readLive, readTrashed, storePath, type Reference } from './store.js';
 
 export interface Profile extends ConfigDir {
   name: string;
@@ -20,6 +21,9 @@ export interface Profile extends ConfigDir {
 }
 
 export type ManagedProfile = Profile & { record: ProfileRecord };
+
+/** What a throwaway's id begins with. */
+export const TEMP = 'temp';
 
 /** The name that a profile had when it got this id. */
 export const firstNameOf = (id: string): string => id.replace(/-\w+$/, '');
@@ -31,7 +35,7 @@ export function fromRecord(record: ProfileRecord): ManagedProfile {
 function findRecordAt(store: string, { name, dir = '' }: Reference): ProfileRecord | undefined {
   const named = readLive(store, name);
   if (named && samePlace(named.dir, dir)) return named;
-  const trashed = readTrashed(store, path.basename(dir));
+  const trashed = readTrashed(standInOf(store, dir) ?? store, path.basename(dir));
   if (trashed?.trashed.reason === 'temporary') return trashed;
   return liveRecords(store).records.find((record) => samePlace(record.dir, dir));
 }
@@ -52,7 +56,7 @@ export function profileAt(store: string, dir: string): ManagedProfile | undefine
 }
 
 export function isInStore(store: string, dir: string): boolean {
-  return path.dirname(realPath(dir)) === realPath(storePath(store, 'dirs'));
+  return path.dirname(realPath(dir)) === realPath(storePath(standInOf(store, dir) ?? store, 'dirs'));
 }
 
 /** Whose directory a share leads to, or the directory itself if it is nobody's now. */
@@ -76,8 +80,14 @@ export function defaultProfile({ store, env, cwd, home }: Context): Profile {
 
 export function findProfile(context: Context, name: string): Profile | undefined {
   if (sameName(name, DEFAULT)) return defaultProfile(context);
-  const record = readLive(context.store, name);
+  const record = readLive(context.store, name) ?? throwawayNamed(context.store, name);
   return record && fromRecord(record);
+}
+
+/** The library's throwaways go by their ids. */
+function throwawayNamed(store: string, name: string): ProfileRecord | undefined {
+  const record = firstNameOf(name) === TEMP && isName(name) ? readTrashed(writable(store), name) : undefined;
+  return record?.trashed.reason === 'temporary' ? record : undefined;
 }
 
 /** `namedBy` is the file or variable that gave the name, if the command line did not. */
@@ -103,6 +113,7 @@ export function requireManaged(context: Context, name: string, done: string): Ma
       `default is Claude's own directory, and can't be ${done}.`,
       'For a profile like it: ccp create NAME --from default',
     );
+  if (record.trashed) throw failure('temporary_profile', `${record.name} is temporary, and can't be ${done}.`);
   return fromRecord(record);
 }
 

@@ -41,6 +41,8 @@ export interface ProfileRecord {
   shares?: Partial<Record<Part, string>>;
   /** With a shared login, the value that points Claude at the owner's secret store. */
   secretStore?: string;
+  /** For a throwaway of `default` or of a template: the inherited variables that it signs in with. */
+  keepEnv?: string[];
   /** Counts only while the record lies in trash/. */
   trashed?: TrashMark;
 }

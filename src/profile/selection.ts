@@ -5,7 +5,7 @@ import type { Context } from '../system/context.js';
 import { failure, unlessFailing } from '../system/failure.js';
 import { realPath, samePlace } from '../system/paths.js';
 import { shellWord } from '../system/text.js';
-import { describeChoice, findChoice, nearestPlace, type Choice } from './choice.js';
+import { describeChoice, findChoice, nearestPlace } from './choice.js';
 import { FAILED_VARIABLE, isSetByCcp, PROFILE_VARIABLE, readEnclosing, type Enclosing } from './enclosing.js';
 import { GLOBAL_CHOICE, missingProfile } from './missing.js';
 import { DEFAULT, sameName } from './name.js';
@@ -22,7 +22,8 @@ import {
 import { readRules } from './rules.js';
 import { readConfig } from './store.js';
 
-export type Origin = 'argument' | 'CLAUDE_CONFIG_DIR' | 'CCP_PROFILE' | Choice['origin'] | 'global' | 'default';
+export type Origin =
+  'argument' | 'CLAUDE_CONFIG_DIR' | 'CCP_PROFILE' | 'private' | 'remote' | 'ccprofile' | 'global' | 'default';
 
 /** The code of the refusal that `use --require` asks for, which is no fault. */
 export const NOTHING_CHOSEN = 'nothing_chosen';

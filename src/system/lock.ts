@@ -9,6 +9,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCode, failure, unlessFailing } from './failure.js';
 import { listNames } from './files.js';
+import { callersSignal } from './interrupts.js';
 import { isAbandoned, ownedName } from './owned.js';
 import { ageOf, MINUTE } from './time.js';
 import { makePrivateDir, removeTree } from './write.js';
@@ -46,6 +47,7 @@ async function take(lock: string, owner: string, patience: number): Promise<void
       if (tryToTake(lock, claim)) return;
       if (ageOf(began) > patience + 50)
         throw failure('busy', `Another ccp still holds ${lock}.`, 'Wait for it or end it, and try again.');
+      callersSignal();
       // Many that wait for long work must leave it the cores.
       await sleep(2 + Math.random() * 20 + Math.min(200, ageOf(began) / 10));
     }

@@ -4,8 +4,8 @@ import type { Env } from './context.js';
 import { failure } from './failure.js';
 import { stat } from './files.js';
 import { pick } from './json.js';
+import { runToEnd } from './run.js';
 import { isTerminal } from './terminal.js';
-import { MINUTE } from './time.js';
 import { withoutUrlSecrets } from './urls.js';
 
 /** These would turn it on the repository of a hook that ccp runs in. */
@@ -16,17 +16,9 @@ const PLAINLY = ['core.autocrlf=false', 'core.hooksPath=/dev/null', 'gc.auto=0']
 export const isCommit = (text: string): boolean => /^[\da-f]{40}([\da-f]{24})?$/i.test(text);
 
 export async function git(env: Env, cwd: string, ...args: string[]): Promise<string> {
-  const { execa } = await import('execa');
-  const { failed, stdout, stderr, code, timedOut } = await execa('git', [...PLAINLY, ...args], {
-    env: {
-      ...(!isTerminal(0) && { GIT_TERMINAL_PROMPT: '0' }),
-      ...pick(env, (name) => !NAMES_A_REPOSITORY.test(name)),
-    },
-    extendEnv: false,
-    cwd,
-    stdin: 'ignore',
-    timeout: 5 * MINUTE,
-    reject: false,
+  const { failed, stdout, stderr, code, timedOut } = await runToEnd('git', [...PLAINLY, ...args], cwd, {
+    ...(!isTerminal(0) && { GIT_TERMINAL_PROMPT: '0' }),
+    ...pick(env, (name) => !NAMES_A_REPOSITORY.test(name)),
   });
   if (!failed) return stdout;
   if (code === 'ENOENT') throw failure('no_git', 'git is not on PATH.', 'Install git, and try again.');

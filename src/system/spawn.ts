@@ -1,8 +1,12 @@
-// Starting a child that has this process's own streams, as quickly as the running Node allows.
+// Starting a child, as quickly as the running Node allows.
+import fs from 'node:fs';
+import type { Socket } from 'node:net';
 import type { Env } from './context.js';
+import { unlessFailing } from './failure.js';
 
 /** The part of a ChildProcess that ccp uses. */
 export interface Child {
+  pid?: number;
   kill: (signal: NodeJS.Signals) => unknown;
   ended: Promise<Ending>;
 }
@@ -13,9 +17,11 @@ export interface Ending {
 }
 
 interface ProcessHandle {
+  pid: number;
   onexit: (code: number, signal: string) => void;
   spawn: (options: object) => number;
   kill: (signal: number) => number;
+  unref: () => void;
 }
 
 /**
@@ -27,8 +33,12 @@ export function bindingOnNode20<Binding>(name: string): Binding | undefined {
   return (process as unknown as { binding: (name: string) => Binding }).binding(name);
 }
 
-/** Undefined on any other Node, and if it fails. */
-export function spawnOnNode20(file: string, args: string[], env: Env): Child | undefined {
+function startOnNode20(
+  file: string,
+  args: string[],
+  env: Env,
+  options: object,
+): (Child & Pick<ProcessHandle, 'unref'>) | undefined {
   const binding = bindingOnNode20<{ Process: new () => ProcessHandle }>('process_wrap');
   if (!binding) return undefined;
   const handle = new binding.Process();
@@ -37,7 +47,30 @@ export function spawnOnNode20(file: string, args: string[], env: Env): Child | u
       resolve(signal ? { code: null, signal: signal as NodeJS.Signals } : { code, signal: null });
   });
   const envPairs = Object.entries(env).flatMap(([name, value]) => (value === undefined ? [] : [`${name}=${value}`]));
-  const stdio = [0, 1, 2].map((fd) => ({ type: 'inherit', fd }));
-  if (handle.spawn({ file, args: [file, ...args], envPairs, stdio }) !== 0) return undefined;
-  return { ended, kill: (signal) => handle.kill(process.getBuiltinModule('node:os').constants.signals[signal]) };
+  if (handle.spawn({ file, args: [file, ...args], envPairs, ...options }) !== 0) return undefined;
+  const kill: Child['kill'] = (signal) => handle.kill(process.getBuiltinModule('node:os').constants.signals[signal]);
+  return { pid: handle.pid, ended, kill, unref: () => handle.unref() };
+}
+
+/** With this process's own streams. Undefined on any other Node, and if it fails. */
+export function spawnOnNode20(file: string, args: string[], env: Env): Child | undefined {
+  return startOnNode20(file, args, env, { stdio: [0, 1, 2].map((fd) => ({ type: 'inherit', fd })) });
+}
+
+/** Starts a script in a session of its own, which does not keep this process alive. Returns a writer to its input. */
+export function spawnAside(script: string): (text: string) => void {
+  const [args, env, options] = [['-c', script], { PATH: '/usr/bin:/bin' }, { cwd: '/', detached: true }];
+  const pipes = bindingOnNode20<{ Pipe: new (type: 0) => { fd: number } }>('pipe_wrap');
+  if (pipes) {
+    const handle = new pipes.Pipe(0);
+    const stdio = [{ type: 'pipe', handle }, { type: 'ignore' }, { type: 'ignore' }];
+    const started = startOnNode20('/bin/sh', args, env, { ...options, stdio });
+    started?.unref();
+    return (text) => void (started && unlessFailing(() => fs.writeSync(handle.fd, text)));
+  }
+  const { spawn } = process.getBuiltinModule('node:child_process');
+  const child = spawn('/bin/sh', args, { ...options, env, stdio: ['pipe', 'ignore', 'ignore'] }).on('error', () => {});
+  child.unref();
+  (child.stdin.on('error', () => {}) as Socket).unref();
+  return (text) => void child.stdin.write(text);
 }

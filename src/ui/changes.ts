@@ -1,9 +1,7 @@
 // Changes, in words.
 import { programText } from '../claude/texts.js';
-import type { Outcome } from '../contents/change.js';
 import { isFile } from '../contents/entry.js';
 import { describeChange, type ShownChange } from '../contents/shown.js';
-import type { Problem } from '../system/failure.js';
 import { count, unique } from '../system/text.js';
 import { styled, type Span, type Style } from './output.js';
 
@@ -16,15 +14,6 @@ export function changeLine(change: ShownChange): string {
     ? []
     : unique([change.before, change.after].filter((value) => value !== undefined).map(valueText));
   return describeChange(change) + (values.length > 0 ? `: ${values.join(' → ')}` : '');
-}
-
-export function problemsOf({ refusal, failed }: Pick<Outcome, 'refusal' | 'failed'>): Problem[] {
-  const problems = failed.map(({ code, message, hint, ...change }) => ({
-    code,
-    message: `Could not ${describeChange(change)}: ${message}`,
-    hint,
-  }));
-  return refusal ? [refusal] : problems;
 }
 
 /** So that a template of thousands of files does not hide the rest. */

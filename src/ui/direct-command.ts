@@ -12,7 +12,7 @@ export interface DirectFlag {
   short?: string;
 }
 
-type Values<F> = {
+export type FlagValues<F> = {
   [Name in keyof F]?: F[Name] extends { multiple: true }
     ? string[]
     : F[Name] extends { value: string }
@@ -22,7 +22,7 @@ type Values<F> = {
 
 export interface Parsed<F> {
   argument?: string;
-  flags: Values<F>;
+  flags: FlagValues<F>;
   passedOn?: string[];
 }
 
@@ -72,6 +72,14 @@ function parseFlags(args: string[], { flags }: DirectCommand, hint: string): { v
       hint,
     );
   }
+}
+
+/** Puts in the `--` that was left out of `exec work claude -p hi`: the command begins at the word after the name. */
+export function withDashes(argv: string[], { flags }: DirectCommand): string[] {
+  const isValue = (at: number): boolean =>
+    Boolean(argv[at - 1]?.startsWith('--') && flags[argv[at - 1]!.slice(2)]?.value);
+  const [, command] = splitAtDashes(argv)[0].flatMap((word, at) => (word.startsWith('-') || isValue(at) ? [] : [at]));
+  return command === undefined ? argv : argv.toSpliced(command, 0, '--');
 }
 
 export async function runDirect(id: string, command: DirectCommand, argv: string[]): Promise<void> {

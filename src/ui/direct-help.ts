@@ -1,6 +1,15 @@
-import { Command, Flags } from '@oclif/core';
+import { Command, Flags, type Interfaces } from '@oclif/core';
+import { mapValues } from '../system/json.js';
 import { optional, required } from './command.js';
-import { type DirectCommand, runDirect } from './direct-command.js';
+import { runDirect, type DirectCommand } from './direct-command.js';
+
+export function asOclifFlags(flags: DirectCommand['flags']): Interfaces.FlagInput {
+  return mapValues(flags, ({ summary, value, multiple, short }) =>
+    value
+      ? Flags.string({ summary, helpValue: value, multiple: multiple as true, multipleNonGreedy: true })
+      : Flags.boolean({ summary, char: short as 'y' }),
+  );
+}
 
 /** A direct command as oclif sees it, for the help, the manifest and the reference. */
 export function asOclifCommand(direct: DirectCommand): Command.Class {
@@ -13,14 +22,7 @@ export function asOclifCommand(direct: DirectCommand): Command.Class {
     static override args = argument
       ? { [argument.name]: (argument.required ? required : optional)(argument.description) }
       : {};
-    static override flags = Object.fromEntries(
-      Object.entries(direct.flags).map(([name, { summary, value, multiple, short }]) => [
-        name,
-        value
-          ? Flags.string({ summary, helpValue: value, multiple: multiple as true })
-          : Flags.boolean({ summary, char: short as 'y' }),
-      ]),
-    );
+    static override flags = asOclifFlags(direct.flags);
 
     run(): Promise<void> {
       return runDirect(this.id!, direct, this.argv);

@@ -1,4 +1,5 @@
 import type { InstallOutcome } from '../api/install.js';
+import { changeReport } from '../api/report.js';
 import type { ShownChange } from '../contents/shown.js';
 import { didYouMean } from '../system/suggest.js';
 import { CcpCommand } from './command.js';
@@ -26,17 +27,12 @@ function unchangedText(change: ShownChange, present: string[]): string {
 export abstract class InstallCommand extends CcpCommand {
   protected reportOutcomes(outcomes: InstallOutcome[]): void {
     this.reportEach(
-      outcomes.map(({ profile, changes, unchanged, failed, refusal, present }) => {
-        const errors = refusal ? [refusal] : failed.map(({ code, message, hint }) => ({ code, message, hint }));
+      outcomes.map((outcome) => {
+        const [report, { changes, unchanged, present }] = [changeReport(outcome), outcome];
         // A marketplace that was asked for by its source is among the changes by its name.
         const idle = unchanged.filter(({ name }) => name || changes.length === 0);
         const results = [...changes.map(doneText), ...idle.map((change) => unchangedText(change, present))];
-        return {
-          profile,
-          results: results.length + errors.length > 0 ? results : ['has no marketplaces'],
-          errors,
-          changes,
-        };
+        return { ...report, results: results.length + report.errors.length > 0 ? results : ['has no marketplaces'] };
       }),
     );
   }

@@ -8,7 +8,7 @@ import { printable } from '../system/text.js';
 
 type Stream = 1 | 2;
 
-export function write(fd: Stream, text: string): void {
+export function write(fd: number, text: string): void {
   // Only Node's stream speaks Unicode to a Windows console.
   if (process.platform === 'win32') return void (fd === 1 ? process.stdout : process.stderr).write(text);
   for (let bytes = Buffer.from(text); bytes.length > 0;) {

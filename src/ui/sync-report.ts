@@ -1,11 +1,12 @@
 // A sync's plan or result, by profile and source.
+import { problemsOf } from '../api/report.js';
 import type { HeldBack } from '../sync/in-step.js';
 import type { ShownConflict, Synced, SyncedChange } from '../sync/report.js';
 import type { Problem } from '../system/failure.js';
 import { canonical } from '../system/json.js';
 import { count, groupBy, shellWord, someOf, unique } from '../system/text.js';
-import { changeLine, diffLines, problemsOf, valueText } from './changes.js';
-import { inform, type Line, styled } from './output.js';
+import { changeLine, diffLines, valueText } from './changes.js';
+import { inform, styled, type Line } from './output.js';
 import { confirm } from './question.js';
 
 const WHY: Record<HeldBack['why'], string> = {

@@ -1,18 +1,22 @@
 // What a conversation would load, read from the files at each launch.
 import path from 'node:path';
-import { type ClaudeArguments, hasOption, optionValues } from '../claude/arguments.js';
+import { hasOption, optionValues, type ClaudeArguments } from '../claude/arguments.js';
+import { mayUseConnectors } from '../claude/login.js';
+import { allowsConnectors } from '../claude/masks.js';
 import {
   availablePlugins,
   isEnabled,
-  type Plugin,
   projectFolders,
   standaloneSkills,
+  type Plugin,
 } from '../claude/plugin-contents.js';
 import { enabledIds, needsInstall } from '../claude/plugins.js';
 import { configuredServers, isBlocked, serversOf } from '../claude/servers.js';
 import { combinedSettings, type Settings } from '../claude/settings.js';
-import { type Invocation, settingSources } from '../launch/invocation.js';
+import { replacesLogin } from '../claude/sign-in.js';
+import { settingSources, type Invocation } from '../launch/invocation.js';
 import type { Profile } from '../profile/profile.js';
+import { quickly, readSignIn } from '../profile/sign-in.js';
 import type { Context } from '../system/context.js';
 import { readText, stat } from '../system/files.js';
 import { merge, tryParse } from '../system/json.js';
@@ -23,10 +27,12 @@ export interface Inventory {
   /** `starts` is false for one that is switched off, or whose plugin is. */
   servers: { name: string; starts: boolean; plugin?: string }[];
   skills: () => string[];
+  /** Whether the account's claude.ai connectors load, if it has any. */
+  hasConnectors: () => boolean;
   settings: Settings;
 }
 
-function commandLineServers({ cwd }: Context, args: ClaudeArguments): string[] {
+export function commandLineServers({ cwd }: Context, args: ClaudeArguments): string[] {
   // A pipe can be read only once, and that is for Claude.
   const read = (file: string): string | undefined => (stat(file)?.isFile() ? readText(file) : undefined);
   return optionValues(args, '--mcp-config').flatMap((value) =>
@@ -77,5 +83,10 @@ export function takeInventory(context: Context, profile: Profile, invocation: In
   ];
   const skills = (): string[] =>
     unique([profile.dir, ...projectFolders(context.cwd, context.home)].flatMap(standaloneSkills));
-  return { plugins, servers, skills, settings };
+  const hasConnectors = (): boolean => {
+    const { signIn, login, place } = readSignIn(context, profile, quickly);
+    const isSubscription = !replacesLogin(signIn) && login()?.kind === 'subscription';
+    return usesFiles && isSubscription && allowsConnectors(settings, context.env) && mayUseConnectors(place.dir);
+  };
+  return { plugins, servers, skills, hasConnectors, settings };
 }

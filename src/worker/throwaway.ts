@@ -1,10 +1,10 @@
 // Profiles that last for one command.
 import { settingsFile, stateFile } from '../claude/layout.js';
-import type { Settings } from '../claude/settings.js';
 import { readSettings } from '../claude/settings-file.js';
+import type { Settings } from '../claude/settings.js';
 import { inheritedSignIn, withSignIn } from '../claude/sign-in.js';
-import { readState } from '../claude/state.js';
 import { identityIn } from '../claude/state-copy.js';
+import { readState } from '../claude/state.js';
 import { CONSOLE_DIR } from '../claude/variables.js';
 import { cloneInto } from '../clone/clone.js';
 import { callerEnvironment } from '../launch/environment.js';
@@ -12,27 +12,27 @@ import { rememberIfNew } from '../launch/note-sign-in.js';
 import { buildTemporary, discard, skipOnboarding, startEmpty } from '../lifecycle/build.js';
 import { borrowedLogin } from '../lifecycle/share.js';
 import { keepSignOfOtherLogin } from '../profile/account-changes.js';
-import { newRecord } from '../profile/changes.js';
+import { newRecord, saveTrashed, withStoreLock } from '../profile/changes.js';
 import { isWhole } from '../profile/kept.js';
 import { DEFAULT } from '../profile/name.js';
 import { withOwnSettings } from '../profile/own-settings.js';
-import { fromRecord, type Profile, requireDirectory } from '../profile/profile.js';
+import { fromRecord, requireDirectory, TEMP, type Profile } from '../profile/profile.js';
 import type { ProfileRecord } from '../profile/record.js';
 import { signInAt } from '../profile/sign-in.js';
+import { writable } from '../profile/stand-in.js';
 import type { Context } from '../system/context.js';
 import { failure, toProblem } from '../system/failure.js';
 import { interruptible } from '../system/interrupts.js';
 import { writeJson } from '../system/write.js';
 import type { Template } from '../template/template.js';
 
-const TEMP = 'temp';
-
 export interface Throwaway {
   profile: Profile;
-  /** The inherited variables that it signs in with, whatever its settings say. */
-  keepEnv: string[];
   notes: string[];
-  signal: AbortSignal;
+  /** Leaves it in the trash, from where it can be restored. Resolves to words that say so. */
+  keep: () => Promise<string>;
+  /** Does nothing to one that is kept. */
+  remove: () => Promise<void>;
 }
 
 /** At least one of the two. */
@@ -76,34 +76,64 @@ async function fill(
   if (template && source) lendSignIn(context, source, profile);
 }
 
-export async function withThrowaway<T>(
-  context: Context,
-  makings: Makings,
-  use: (throwaway: Throwaway) => Promise<T>,
-): Promise<T> {
-  const { store } = context;
+/** It has its source's name, unless it is to be found by a name of its own. */
+export async function makeThrowaway(context: Context, makings: Makings, { isNamed = false } = {}): Promise<Throwaway> {
+  const store = writable(context.store);
   const [source, { template }] = [makings.source && requireDirectory(makings.source), makings];
   const build = template?.lock && (await (await import('../sync/whole.js')).keptBuild(context, template));
+  const fresh = newRecord(store, TEMP);
   const record: ProfileRecord = {
-    ...newRecord(store, TEMP),
+    ...fresh,
     signIn: source?.record?.signIn ?? 'environment',
     ...(source && { name: source.record?.name ?? DEFAULT, ...borrowedLogin(source) }),
+    ...(isNamed && { name: fresh.id }),
+    keepEnv: source?.record
+      ? source.record.keepEnv
+      : [...inheritedSignIn(callerEnvironment(context, source?.dir ?? fresh.dir)), CONSOLE_DIR],
   };
-  const keepEnv = source?.record
-    ? []
-    : [...inheritedSignIn(callerEnvironment(context, source?.dir ?? record.dir)), CONSOLE_DIR];
   if (source?.record) await rememberIfNew(context, source);
+  const notes = await buildTemporary(store, record, async (profile, signal) => {
+    await fill(context, profile, makings, build, signal);
+    return template ? (await import('../template/apply.js')).remarks(context, profile, template) : [];
+  });
 
-  return interruptible(async (signal) => {
-    await buildTemporary(store, record, (profile) => fill(context, profile, makings, build, signal));
-    try {
-      const notes = template
-        ? (await import('../template/apply.js')).remarks(context, fromRecord(record), template)
-        : [];
-      return await use({ profile: fromRecord(record), keepEnv, notes, signal });
-    } finally {
+  let isSettled = false;
+  return {
+    profile: fromRecord(record),
+    notes,
+    async keep() {
+      await withStoreLock(store, () =>
+        saveTrashed(store, { ...record, name: record.id, keepEnv: undefined }, 'removed'),
+      );
+      isSettled = true;
+      return `kept ${record.dir}${store === context.store ? `. To use it: ccp restore ${record.id}` : ''}`;
+    },
+    async remove() {
+      if (isSettled) return;
       await keepSignOfOtherLogin(context, record).catch(toProblem);
       discard(store, record);
+      isSettled = true;
+    },
+  };
+}
+
+export function withThrowaway<T>(
+  context: Context,
+  makings: Makings,
+  use: (throwaway: Throwaway, signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  return interruptible(async (signal) => {
+    const throwaway = await makeThrowaway(context, makings);
+    try {
+      return await use(throwaway, signal);
+    } finally {
+      await throwaway.remove();
     }
   });
+}
+
+export async function namedThrowaway(context: Context, source?: Profile, typed?: string): Promise<Throwaway> {
+  const template =
+    typed === undefined ? undefined : await (await import('../template/template.js')).loadTemplate(context, typed);
+  return makeThrowaway(context, { source, template }, { isNamed: true });
 }

@@ -1,39 +1,36 @@
 // `exec` with any of the options for workers. None of them changes the profile.
 import path from 'node:path';
-import { TOOL_SEARCH, toolSearchRemover } from '../claude/masks.js';
-import { type InputTokens, reportsUsage } from '../claude/usage.js';
-import { endAs, handOver, supervise } from '../launch/hand-over.js';
+import { hasFlagOfClass } from '../claude/arguments.js';
+import { reportsUsage, streamsUsage, TokenMeter, tokensBefore } from '../claude/usage.js';
+import { cleanUp, endAs, supervise, type Start } from '../launch/hand-over.js';
 import type { Invocation } from '../launch/invocation.js';
 import type { Note } from '../launch/notes.js';
-import { type Launch, type LaunchOptions, prepareLaunch } from '../launch/prepare.js';
+import { type Launch } from '../launch/prepare.js';
 import { nearestPlace } from '../profile/choice.js';
-import { profileId } from '../profile/profile.js';
+import { profileId, type Profile } from '../profile/profile.js';
 import type { Selection } from '../profile/selection.js';
 import type { Context } from '../system/context.js';
-import { usageFailure } from '../system/failure.js';
+import { failure, usageFailure } from '../system/failure.js';
 import type { Ending } from '../system/spawn.js';
-import { count } from '../system/text.js';
 import type { Template } from '../template/template.js';
-import { type BreachOwner, type Ceiling, raiseAlarm, watchTokens } from './ceiling.js';
-import { takeInventory } from './inventory.js';
-import { applyMasks, type Masks } from './masks.js';
+import type { BreachOwner } from './alarm.js';
+import { runUnderCeiling, type Ceiling } from './ceiling.js';
+import { prepareMasked, type MaskedOptions } from './masked-launch.js';
+import { hasMasks } from './masks.js';
 
-export interface Work extends LaunchOptions {
+export interface Work extends MaskedOptions {
   invocation: Invocation;
-  masks: Masks;
   ceiling?: Ceiling;
   temp?: boolean;
   template?: Template;
+  /** Leave the throwaway profile in the trash. */
+  keep?: boolean;
   say: (note: Note) => void;
+  /** For a launch that needs no watching. */
+  start: Start;
 }
 
-function hasMasks(masks: Masks): boolean {
-  return Object.values(masks).some((value: boolean | string[] | undefined) =>
-    Array.isArray(value) ? value.length > 0 : value,
-  );
-}
-
-export function checkWork({ invocation: { claude, program }, masks, ceiling }: Work): void {
+export function checkWork({ invocation: { claude, program }, masks, ceiling }: Work, isThrowaway: boolean): void {
   if (!claude?.isConversation && (hasMasks(masks) || ceiling)) {
     const given = claude ? 'this is no conversation' : `the command is ${program}`;
     throw usageFailure(
@@ -41,47 +38,35 @@ export function checkWork({ invocation: { claude, program }, masks, ceiling }: W
       'Use them as in: ccp exec --lean -- claude -p PROMPT',
     );
   }
-  if (claude && ceiling && !reportsUsage(claude)) {
+  if (claude && ceiling && !reportsUsage(claude))
     throw usageFailure(
       '--token-ceiling needs figures, and text output has none.',
       'Give claude: -p --output-format json (or stream-json)',
     );
-  }
+  if (claude && ceiling?.stops && !streamsUsage(claude))
+    throw usageFailure(
+      '--stop-at-ceiling needs figures as the call goes, and json has them only at its end.',
+      'Give claude: -p --output-format stream-json --verbose',
+    );
+  if (isThrowaway && claude && (claude.usesService || hasFlagOfClass(claude, 'tmux')))
+    throw failure(
+      'outlives_profile',
+      'That would go on after ccp has ended, and a throwaway profile ends with ccp.',
+      'Give it a profile that lasts: ccp create NAME --from PROFILE --share login',
+    );
 }
 
 async function prepare(context: Context, selection: Selection, work: Work): Promise<Launch> {
-  const { invocation, masks, say } = work;
-  const { claude } = invocation;
-  const remover = claude?.isConversation && toolSearchRemover(claude);
-  const masked =
-    claude && (hasMasks(masks) || remover)
-      ? applyMasks(masks, takeInventory(context, selection.profile, invocation), claude)
-      : undefined;
-  const launch = await prepareLaunch(context, selection, invocation, { ...work, additions: masked?.additions });
-
-  const isMended = remover === '--tools' && masks.lean;
-  if (remover && !isMended && masked?.servers.length) {
-    const cure = remover === '--tools' ? `add ${TOOL_SEARCH} to --tools` : `allow ${TOOL_SEARCH}`;
-    const effect = `every tool of ${count(masked.servers.length, 'MCP server')} goes into every request`;
-    say({ text: `${remover} leaves out ${TOOL_SEARCH}, so ${effect}: ${cure}, or use ccp exec --no-mcp or --lean.` });
-  }
-  launch.notes.forEach(say);
+  const launch = await prepareMasked(context, selection, work.invocation, work);
+  launch.notes.forEach(work.say);
   return launch;
 }
 
-async function watch(context: Context, launch: Launch, owner: BreachOwner, { ceiling, say }: Work): Promise<Ending> {
+function watch(context: Context, launch: Launch, { dir }: Profile, owner: BreachOwner, work: Work): Promise<Ending> {
+  const { ceiling, invocation, say } = work;
   if (!ceiling) return supervise(launch);
-  const breaches: InputTokens[] = [];
-  const report = (tokens: InputTokens): void => {
-    say({
-      text: `${owner.name} used ${count(tokens.total, 'input token')}, over the ceiling of ${ceiling.tokens.toLocaleString('en-US')}.`,
-    });
-    breaches.push(tokens);
-  };
-  const ending = await supervise(launch, (output) => watchTokens(output, ceiling.tokens, report));
-  const trouble = breaches[0] && raiseAlarm(context, owner, ceiling, breaches[0]);
-  if (trouble) say({ text: trouble });
-  return ending;
+  const meter = new TokenMeter(tokensBefore(dir, context.cwd, invocation.claude!));
+  return runUnderCeiling(context, launch, { ...ceiling, owner, meter, say });
 }
 
 async function inThrowaway(
@@ -92,29 +77,32 @@ async function inThrowaway(
 ): Promise<void> {
   const { withThrowaway } = await import('./throwaway.js');
   const source = selection ?? { origin: 'argument' as const, file: nearestPlace(context) };
-  const ending = await withThrowaway(
-    context,
-    { source: selection?.profile, template: work.template },
-    async ({ profile, keepEnv, notes, signal }) => {
-      for (const text of notes) work.say({ text });
-      const launch = await prepare(
-        context,
-        { ...source, profile },
-        { ...work, keepEnv: [...keepEnv, ...(work.keepEnv ?? [])] },
-      );
-      if (signal.aborted) launch.cleanUp?.();
-      signal.throwIfAborted();
-      return watch(context, launch, owner, work);
-    },
-  );
-  endAs(ending);
+  const makings = { source: selection?.profile, template: work.template };
+  const ending = await withThrowaway(context, makings, async (throwaway, signal) => {
+    const { profile, notes } = throwaway;
+    for (const text of notes) work.say({ text });
+    const launch = await prepare(context, { ...source, profile }, work);
+    if (signal.aborted) cleanUp(launch);
+    signal.throwIfAborted();
+    try {
+      if (!work.dryRun) return await watch(context, launch, profile, owner, work);
+      work.say({ text: 'a throwaway profile ends with ccp, so this plan is only to be read.' });
+      return void (await work.start(launch));
+    } finally {
+      if (work.keep) work.say({ text: await throwaway.keep() });
+    }
+  });
+  if (ending) endAs(ending);
 }
 
 export async function runWorker(context: Context, selection: Selection, work: Work): Promise<void> {
-  const owner = { id: profileId(selection.profile), name: selection.profile.name };
+  const { profile } = selection;
+  const owner = { id: profileId(profile), name: profile.name };
   if (work.temp ?? work.template) return inThrowaway(context, selection, owner, work);
   const launch = await prepare(context, selection, work);
-  return work.ceiling ? endAs(await watch(context, launch, owner, work)) : handOver(launch);
+  if (work.ceiling && work.dryRun)
+    work.say({ text: 'the ceiling is not in this plan, as ccp itself has to watch the call.' });
+  return work.ceiling && !work.dryRun ? endAs(await watch(context, launch, profile, owner, work)) : work.start(launch);
 }
 
 export function runFromTemplate(context: Context, template: Template, work: Work): Promise<void> {

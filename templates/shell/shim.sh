@@ -11,7 +11,13 @@ if [ -z "$__ccp_node" ] || [ -z "$__ccp_main" ]; then
   exit 125
 fi
 
-# These are meant for Claude and what it runs, and ccp hands them on.
-[ -z "${NODE_OPTIONS-}" ] || { export CCP_NODE_OPTIONS="$NODE_OPTIONS"; unset NODE_OPTIONS; }
-[ -z "${NODE_EXTRA_CA_CERTS-}" ] || { export CCP_NODE_EXTRA_CA_CERTS="$NODE_EXTRA_CA_CERTS"; unset NODE_EXTRA_CA_CERTS; }
-exec "$__ccp_node" -- "$__ccp_main" {{entry}} {{store}} "$@"
+__ccp_decide() {
+  # These are meant for Claude and what it runs, and could stop or slow ccp's own Node.
+  [ -z "${NODE_OPTIONS-}" ] || { export CCP_NODE_OPTIONS="$NODE_OPTIONS"; unset NODE_OPTIONS; }
+  [ -z "${NODE_EXTRA_CA_CERTS-}" ] || { export CCP_NODE_EXTRA_CA_CERTS="$NODE_EXTRA_CA_CERTS"; unset NODE_EXTRA_CA_CERTS; }
+  CCP_PLAN_FD=8 exec "$__ccp_node" -- "$__ccp_main" {{entry}} {{store}} "$@"
+}
+
+# ccp answers with a few lines that end in `exec`, so Claude takes this process's place and no Node stays behind.
+{ __ccp_plan=$(__ccp_decide "$@" 8>&1 1>&9 9>&-); } 9>&1 || exit
+eval "$__ccp_plan"

@@ -271,6 +271,7 @@ test('rules that deny gain a twin, and rules that allow move with their scripts'
   const tilde = dir.replace(box.home, '~');
   expect(box.json(dir, 'settings.json').permissions).toEqual({
     deny: ['Read(~/.claude/.credentials.json)', `Read(${tilde}/.credentials.json)`],
+    ask: ['Edit(~/.claude/[s]ettings.json)'],
     allow: [`Bash(${tilde}/scripts/*)`],
   });
   expect(box.read(dir, 'skills/s/SKILL.md')).toBe(`Run ${tilde}/scripts/x.sh`);

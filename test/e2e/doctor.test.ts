@@ -35,7 +35,8 @@ describe('doctor', () => {
     'fault shim_shadowed': (box) => (box.env.PATH = `${box.bin}:${box.store}/shims`),
     'warning shim_stale, mended': (box) => fs.appendFileSync(`${box.store}/shims/claude`, '# old\n'),
     'fault bad_settings': (box, dir) => changeSettings(box, dir, { model: 5 }),
-    'fault skipped_setting': (box, dir) => changeSettings(box, dir, { permissions: { deny: ['Bash(('] } }),
+    'fault skipped_setting': (box, dir) =>
+      changeSettings(box, dir, { permissions: { ...box.json(dir, 'settings.json').permissions, deny: ['Bash(('] } }),
     'fault damaged_state': (box, dir) => box.write({ '.claude.json': '' }, dir),
     'fault not_installed': (box, dir) => changeSettings(box, dir, { enabledPlugins: { 'foo@market': true } }),
     'fault ignored_servers, in mcp.json': (box, dir) =>
@@ -75,7 +76,8 @@ describe('doctor', () => {
     'warning project_sign_in': (box) =>
       box.write({ '.ccprofile': 'work', '.claude/settings.json': { env: { ANTHROPIC_API_KEY: 'SECRET' } } }, 'project'),
     'warning home_wide': (box) => box.write({ 'CLAUDE.md': '' }),
-    'warning home_excludes, mended': (box, dir) => box.write({ 'settings.json': {} }, dir),
+    'warning home_excludes, mended': (box, dir) => changeSettings(box, dir, { claudeMdExcludes: undefined }),
+    'warning home_guard, mended': (box, dir) => changeSettings(box, dir, { permissions: undefined }),
     'fault unknown_profile': (box) => box.write({ 'project/.ccprofile': 'wrok' }),
   };
 

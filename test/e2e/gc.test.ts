@@ -102,7 +102,9 @@ test('damage means keep, and a directory that no record names is only reported',
 test("a copy of the store deletes nothing of the original's", async ({ box }) => {
   const old = await removedLongAgo(box, 'old');
   await box.ok('cp', ['-r', box.store, box.path('copy')]);
-  await box.ccp('gc --yes', { env: { CCP_HOME: box.path('copy') } });
+  for (const line of ['gc --yes', 'doctor --fix', 'gc --yes'])
+    await box.tryCcp(line, { env: { CCP_HOME: box.path('copy') } });
+  expect(fs.readdirSync(box.path('copy/dirs'))).toEqual([]);
   expect(box.exists(old, 'settings.json')).toBe(true);
 });
 

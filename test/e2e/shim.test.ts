@@ -99,7 +99,7 @@ test('completion knows commands, flags, profiles and plugins', async ({ box, mar
   await box.ccp('install-plugin work foo@market');
   const cases = {
     'ccp un': 'undo uninstall-plugin unshare',
-    'ccp exec --on': '--only-plugin --only-mcp --on-breach',
+    'ccp exec --on': '--only-plugin --only-mcp --only-skill --on-breach',
     'ccp create x --from ': 'work default',
     'ccp create ': '',
     'ccp install-plugin work,': 'work,work work,default work,all',

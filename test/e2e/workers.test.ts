@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect } from 'vitest';
 import {
   clearLogs,
@@ -139,6 +140,45 @@ describe('masks', () => {
     expect(await call(box, api, '--only-plugin bar --no-mcp')).toMatchObject({ plugins: ['bar', 'dep'], servers: [] });
   });
 
+  withWork('--no-plugins, --only-skill and one connector, which show takes too', async ({ box, api }) => {
+    const { plugins, servers, raw } = await call(box, api, '--no-plugins --only-skill own-skill');
+    expect([plugins, servers]).toEqual([[], ['proj', ...SERVERS]]);
+    expect(raw.match(/- (\w+-(skill|command)|update-config)/g)).toEqual(['- own-skill']);
+    const shown = await box.ccpJson('show work --only-plugin foo --only-mcp s1 --without-skill own-skill');
+    const names = (list) => list.filter(({ status }) => status !== 'disabled').map(({ name }) => name);
+    expect([names(shown.plugins), names(shown.servers)]).toEqual([['foo@market'], ['s1']]);
+    expect(JSON.stringify(shown)).not.toContain('own-skill');
+    expect(JSON.stringify(await box.ccpJson('show work --lean'))).not.toMatch(/-skill|CLAUDE\.md/);
+  });
+
+  test('a connector can be left out by name, and counts for the ToolSearch trap', async ({ box }) => {
+    const api = await closing(startAnthropic(box, { connectors: ['Mail', 'Drive'] }));
+    const dir = await signedIn(box, 'work');
+    const { claudeAiOauth } = box.json(dir, '.credentials.json');
+    box.write(
+      {
+        '.credentials.json': {
+          claudeAiOauth: { ...claudeAiOauth, scopes: [...claudeAiOauth.scopes, 'user:mcp_servers'] },
+        },
+      },
+      dir,
+    );
+    const shown = async (...masks) => {
+      const { stdout } = await box.ccp([
+        'exec',
+        'work',
+        ...masks,
+        ...'-- -p hi --output-format stream-json --verbose'.split(' '),
+      ]);
+      return [...new Set(stdout.match(/claude\.ai (Mail|Drive)/g))].sort();
+    };
+    expect(await shown()).toEqual(['claude.ai Drive', 'claude.ai Mail']);
+    expect(await shown('--without-mcp', 'claude.ai Mail')).toEqual(['claude.ai Drive']);
+    expectFailure(await box.tryCcp(['exec', 'work', '--only-mcp', 'claude.ai Mail']), 2, '--without-mcp');
+    expect((await requestOf(box, api, ['work'], ['--tools', ''])).stderr).toContain('claude.ai connectors');
+    expect((await requestOf(box, api, ['work', '--no-connectors'], ['--tools', ''])).stderr).toBe('');
+  });
+
   withWork('refuse what Claude would ignore', async ({ box, work }) => {
     const refusals = [
       ['--only-plugin fooo -- claude -p x', 125, 'no plugin named'],
@@ -260,12 +300,61 @@ describe('--token-ceiling', () => {
     expect((await child.done).code).toBe(0);
   });
 
+  const LOOP = { type: 'tool_use', name: 'Glob', input: { pattern: 'x' } };
+  const STREAM = 'stream-json --verbose';
+
+  test.for(['json', STREAM])("counts a subagent's tokens in %s", async (format, { box }) => {
+    const delegate = callTool('Agent', { description: 'Help', prompt: 'sub-prompt', run_in_background: false });
+    const reply = (request) =>
+      request.raw.includes('hello') ? delegate(request) : callTool(LOOP.name, LOOP.input)(request);
+    await closing(startAnthropic(box, { usage: { input_tokens: 1000 }, reply }));
+    await signedIn(box, 'work');
+    expect((await watched(box, '3500', format)).stderr).toContain('used 4,000 input tokens');
+  });
+
+  test('does not count what a resumed conversation used before', async ({ box }) => {
+    await closing(startAnthropic(box, { usage }));
+    await signedIn(box, 'work');
+    const { session_id: id } = JSON.parse((await watched(box, '123', 'json')).stdout);
+    for (const resume of ['--continue', `--resume ${id}`, `--resume ${id} --fork-session`])
+      expect((await watched(box, '122', `json ${resume}`)).stderr).toContain('used 123 input');
+  });
+
+  test('--stop-at-ceiling ends a loop with 124', async ({ box }) => {
+    const api = await closing(startAnthropic(box, { usage, reply: () => sleep(50, LOOP) }));
+    await signedIn(box, 'work');
+    expectFailure(await watched(box, '300', STREAM, ['--stop-at-ceiling']), 124, 'used 369 input tokens', 'stopped');
+    expect(api.requests.filter(({ isMessage }) => isMessage).length).toBeLessThan(8);
+    expectFailure(await watched(box, '300', 'json', ['--stop-at-ceiling']), 2, 'stream-json');
+  });
+
+  test('a loop that is killed has raised its alarm, and one that failed is tried again', async ({ box }) => {
+    await closing(startAnthropic(box, { usage, reply: () => LOOP }));
+    await signedIn(box, 'work');
+    const args = (alarm) => [
+      'exec',
+      'work',
+      '--token-ceiling=300',
+      '--on-breach',
+      alarm,
+      ...`-- -p hi --output-format ${STREAM}`.split(' '),
+    ];
+    const failing = box.start('ccp', args('touch ~/tried; exit 3'));
+    await expect.poll(() => box.exists('tried')).toBe(true);
+    failing.kill();
+    expect((await failing.done).stderr).toContain('ended with 3');
+    const killed = box.start('ccp', args('touch ~/begun; sleep 0.3; touch ~/raised'), { detached: true });
+    await expect.poll(() => box.exists('begun')).toBe(true);
+    process.kill(-killed.pid, 'SIGKILL');
+    await expect.poll(() => box.exists('raised')).toBe(true);
+  });
+
   test('raises the alarm once among 20 workers', async ({ box }) => {
     await closing(startAnthropic(box, { usage }));
     await signedIn(box, 'work');
     const alarm = [
       '--on-breach',
-      'echo $CCP_BREACH_PROFILE $CCP_BREACH_TOKENS $CCP_BREACH_CEILING $CCP_BREACH_CACHE_READ >> ~/alarms; echo noise; exit 3',
+      'echo $CCP_BREACH_PROFILE $CCP_BREACH_TOKENS $CCP_BREACH_CEILING $CCP_BREACH_CACHE_READ >> ~/alarms; echo noise',
     ];
     const results = await Promise.all(Array.from({ length: 20 }, () => watched(box, '50', 'json', alarm)));
     for (const { code, stdout, stderr } of results)
@@ -285,6 +374,18 @@ describe('--temp', () => {
     });
     expect((await box.ccp(['exec', 'work', '--temp', '--', 'ccp', 'path'])).stdout).toContain('/dirs/temp-');
     expect([snapshot(work), dirsIn(box).length, fs.readdirSync(`${box.store}/trash`)]).toEqual([before, 1, []]);
+  });
+
+  test('is refused for a background job, and with --keep can be restored', async ({ box, api }) => {
+    await signedIn(box, 'work');
+    expectFailure(await box.tryCcp('exec work --temp -- claude --bg hello'), 125, 'ends with ccp');
+    const [, name] = /ccp restore (\S+)/.exec((await box.ccp('exec work --temp --keep -- -p kept-words')).stderr);
+    await box.ccp(`restore ${name}`);
+    await box.ccp(`exec ${name} claude -p more --continue`);
+    expect(api.requests.at(-1)).toMatchObject({
+      credentials: ['token-work'],
+      raw: expect.stringContaining('kept-words'),
+    });
   });
 
   test('signs in as its source does', async ({ box, api }) => {
@@ -319,4 +420,32 @@ describe('--temp', () => {
     if (signal === 'SIGKILL') await box.ccp('gc');
     expect(dirsIn(box)).toHaveLength(1);
   });
+});
+
+test.for(['--lean', '--template lean'])('%s gives structured output', async (options, { box }) => {
+  const api = await closing(startAnthropic(box, { reply: callTool('StructuredOutput', { kind: 'bug' }) }));
+  await signedIn(box, 'work');
+  const { stdout } = await box.ccp(
+    `exec work ${options} -- -p hi --output-format json --json-schema {"type":"object"}`,
+  );
+  expect([JSON.parse(stdout).structured_output, toolsOf(api.requests.at(-1))]).toEqual([
+    { kind: 'bug' },
+    ['StructuredOutput'],
+  ]);
+});
+
+test('--dry-run prints a plan with no secret in it that works, or the refusal', async ({ box, api }) => {
+  await box.create('work');
+  await box.ccp('login work --token', { input: 'sk-ant-oat01-made-up-token' });
+  const env = { ANTHROPIC_API_KEY: 'exported' };
+  const line = 'exec work --dry-run -- -p $(id) --setting-sources=';
+  const { stdout } = await box.ccp(line, { env });
+  expect([stdout.includes('made-up'), stdout.includes('exported'), api.requests]).toEqual([false, false, []]);
+  await box.ok('sh', ['-c', stdout], { env });
+  expect(api.requests.at(-1)).toMatchObject({
+    credentials: ['sk-ant-oat01-made-up-token'],
+    raw: expect.stringContaining('$(id)'),
+  });
+  const refused = await box.tryCcp('exec wrok --dry-run --json');
+  expect([refused.code, JSON.parse(refused.stdout).error.code]).toEqual([125, 'unknown_profile']);
 });

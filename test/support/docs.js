@@ -3,7 +3,10 @@ import { instructions } from './fixtures.js';
 import { furnishSample } from './main-job.js';
 import { repo } from './tools.js';
 
-export const PAGES = ['README.md', ...fs.readdirSync(`${repo}/docs`).map((name) => `docs/${name}`)];
+export const PAGES = [
+  'README.md',
+  ...fs.readdirSync(`${repo}/docs`).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
+];
 
 export function codeBlocks(page, language) {
   const text = fs.readFileSync(`${repo}/${page}`, 'utf8');

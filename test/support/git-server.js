@@ -39,3 +39,10 @@ export async function startGitServer(box, folder) {
     reopen: () => once(server.listen(port, '127.0.0.1'), 'listening'),
   };
 }
+
+/** A remote that takes a connection and never answers. */
+export async function startSilentServer() {
+  const server = http.createServer(() => {});
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return { url: `http://127.0.0.1:${server.address().port}`, close: () => server.close().closeAllConnections() };
+}

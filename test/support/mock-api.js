@@ -20,19 +20,31 @@ const LOGIN = {
 export async function startMockApi({
   usage = {},
   headers: added,
+  connectors,
   reply = () => ({ type: 'text', text: 'pong' }),
 } = {}) {
   const requests = [];
   const login = structuredClone(LOGIN);
   const server = http.createServer(async (incoming, response) => {
     const { url, headers } = incoming;
-    const raw = await text(incoming);
+    const raw = await text(incoming).catch(() => undefined);
+    // Its sender was killed.
+    if (raw === undefined) return;
     // Of an AWS signature, the key's id and the region.
     const signed = headers.authorization?.replace(/^Bearer |^AWS4\S+ Credential=(\w+\/)\d+\/([\w-]+).*/, '$1$2');
     const credentials = [headers['x-api-key'], signed].filter(Boolean);
     const sendJson = (value) =>
       response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(value));
     if (url.endsWith('/oauth/token')) return sendJson(login);
+    if (connectors && url.startsWith('/v1/mcp_servers'))
+      return sendJson({
+        data: connectors.map((name) => ({
+          type: 'mcp_server',
+          id: name,
+          display_name: name,
+          url: 'http://127.0.0.1:9',
+        })),
+      });
     const isMessage = /(\/v1\/messages|\/invoke(-with-response-stream)?|:(streamR|r)awPredict)(\?|$)/.test(url);
     if (!isMessage && credentials.length === 0) return response.writeHead(404).end();
 

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test as base, expect, onTestFinished, vi } from 'vitest';
 import { createContext } from '../../src/system/context.ts';
+import { unlessFailing } from '../../src/system/failure.ts';
 import { login, serveMarketplace } from './fixtures.js';
 import { startAnthropic, startMockApi } from './mock-api.js';
 import { Sandbox } from './sandbox.js';
@@ -171,8 +172,9 @@ export async function throughSdk(box, request, options) {
 export const toolsOf = ({ body }) =>
   body.tools.map(({ name }) => name).filter((name) => name !== 'DeferredToolPlaceholder');
 
-/** The files in the store, but for ccp's own cache. */
-export const profileFiles = (box) => Object.keys(snapshot(box.store)).filter((name) => !name.startsWith('cache/'));
+/** The files in the store, but for ccp's own cache and settings. */
+export const profileFiles = (box) =>
+  Object.keys(snapshot(box.store)).filter((name) => !/^(cache\/|config\.json)/.test(name));
 
 export const listed = async (box, name) => (await box.ccpJson('list')).find((profile) => profile.name === name);
 
@@ -186,3 +188,12 @@ export async function loginWithClaude(box, args) {
 }
 
 export const changesOf = ({ changes }) => changes.map(({ action, kind, name }) => `${action} ${kind} ${name}`);
+
+/** The command lines of the processes that have the sandbox's home. */
+export function processesIn(box) {
+  const read = (pid, name) => unlessFailing(() => fs.readFileSync(`/proc/${pid}/${name}`, 'utf8')) ?? '';
+  return fs
+    .readdirSync('/proc')
+    .filter((pid) => /^\d+$/.test(pid) && read(pid, 'environ').includes(`HOME=${box.home}\0`))
+    .map((pid) => read(pid, 'cmdline').replaceAll('\0', ' '));
+}

@@ -148,7 +148,7 @@ class World {
         entry.includes('/')
           ? files[entry]
           : isRule(entry)
-            ? permissions.deny.includes(entry)
+            ? permissions.deny?.includes(entry)
               ? 'x'
               : undefined
             : env[entry.slice(4)];

@@ -1,11 +1,11 @@
 // What `exec`, the shim and `resume` do once their arguments are parsed.
 import { toolSearchRemover } from '../../claude/masks.js';
-import { handOver } from '../../launch/hand-over.js';
-import { type Invocation, readInvocation } from '../../launch/invocation.js';
+import { handOver, type Start } from '../../launch/hand-over.js';
+import { readInvocation, type Invocation } from '../../launch/invocation.js';
 import { prepareLaunch } from '../../launch/prepare.js';
 import { readFollowing } from '../../profile/following.js';
 import { defaultProfile, type Profile } from '../../profile/profile.js';
-import { explainSelection, type Selection, selectProfile } from '../../profile/selection.js';
+import { explainSelection, selectProfile, type Selection } from '../../profile/selection.js';
 import type { Context } from '../../system/context.js';
 import { errorCode, toProblem } from '../../system/failure.js';
 import { isTerminal } from '../../system/terminal.js';
@@ -13,6 +13,8 @@ import { say } from '../../ui/output.js';
 import type { ExecFlags } from './exec.js';
 
 export interface LaunchRequest {
+  /** Unless it is given, this process becomes the program or waits for it. */
+  start?: Start;
   name?: string;
   command: string[];
   flags?: ExecFlags;
@@ -43,7 +45,8 @@ async function syncFirst(context: Context, profile: Profile): Promise<void> {
   }
 }
 
-export async function launch(context: Context, { name, command, flags = {}, announce }: LaunchRequest): Promise<void> {
+export async function launch(context: Context, request: LaunchRequest): Promise<void> {
+  const { name, command, flags = {}, announce, start = handOver } = request;
   const invocation = readInvocation(context, command);
   const { claude } = invocation;
   const { 'keep-env': keepEnv, 'trust-project': trustProject, ...workerFlags } = flags;
@@ -55,15 +58,16 @@ export async function launch(context: Context, { name, command, flags = {}, anno
     if (announce && isChosen)
       say({ text: `${selection.profile.name} (${explainSelection(selection, context.home)})`, onlyOnTerminal: true });
     const isInteractive = options.atTerminal && (!claude || (claude.isConversation && !claude.isHeadless));
-    if (isInteractive && !flags.temp && flags.template === undefined) await syncFirst(context, selection.profile);
+    if (isInteractive && !flags.temp && flags.template === undefined && !flags['dry-run'])
+      await syncFirst(context, selection.profile);
     return selection;
   };
 
   if (Object.keys(workerFlags).length > 0 || (claude && toolSearchRemover(claude))) {
     const { launchWorker } = await import('./launch-worker.js');
-    return launchWorker(context, { name, flags, pick }, { ...options, invocation, say });
+    return launchWorker(context, { name, flags, pick }, { ...options, invocation, say, start });
   }
   const prepared = await prepareLaunch(context, await pick(), invocation, options);
   prepared.notes.forEach(say);
-  await handOver(prepared);
+  await start(prepared);
 }
