@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { history, statusline } from './history-cases.js';
 import { race, runSync } from './measure.js';
 import { fleet, sync } from './sync-cases.js';
+import { orchestrator } from './worker-cases.js';
 import { SERVERS } from './set-ups.js';
 
 const NODE = 'node -e 0';
@@ -53,7 +54,12 @@ async function* library({ box, installed }) {
     `const ccp = await import('${installed}/dist/index.js'); await ccp.${code}`,
   ];
   const names = ['currentProfile', 'sdkOptions', 'listProfiles'];
-  yield* againstNode(box, 15, Object.fromEntries(names.map((name) => [`library: import, ${name}`, call(`${name}()`)])), '≤ 1.6');
+  yield* againstNode(
+    box,
+    15,
+    Object.fromEntries(names.map((name) => [`library: import, ${name}`, call(`${name}()`)])),
+    '≤ 1.6',
+  );
 }
 
 async function* store({ box }, { size }) {
@@ -202,5 +208,6 @@ export const CASES = {
   history,
   statusline,
   lean,
+  orchestrator,
   growth,
 };

@@ -83,7 +83,7 @@ await bootable('src/library/launching.ts', 'library.cjs', [leaveOut(/./)]);
 onDemand.set('library+managing.cjs', 'src/library/managing.ts');
 // Loading a bundle costs by its size, whether or not its code runs. So the large parts stay apart in these too.
 for (const [name, entry] of onDemand)
-  await bootable(entry, name, [leaveOut(/^[^.]|worker\/throwaway|^\.\/throwaway|\.\.\/\.\.\/ui\/consent/)]);
+  await bootable(entry, name, [leaveOut(name.includes('launch-worker') ? /./ : /^[^.]/)]);
 
 const { load } = createRequire(import.meta.url)('../bin/ccp.cjs');
 const exportsOf = (name) =>

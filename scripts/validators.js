@@ -10,7 +10,9 @@ function compile(file) {
   const schema = JSON.parse(fs.readFileSync(file, 'utf8'));
   // A schema that people write against has descriptions, and errors pass them on.
   const ajv = new Ajv({ code: { source: true, esm: true }, strictTypes: false, verbose: 'description' in schema });
-  return standaloneCode(ajv, ajv.compile(schema));
+  const code = standaloneCode(ajv, ajv.compile(schema));
+  // For ccp's own files an error needs only its place and message. The rest would be a tenth of what a launch loads.
+  return 'description' in schema ? code : code.replace(/schemaPath:"[^"]*",keyword:"\w+",params:\{[^{}]*\},/g, '');
 }
 
 export const esbuildValidators = {

@@ -94,6 +94,16 @@ export async function call<Options extends Abortable, T>(
   return withCallersSignal(options.signal, () => work(context));
 }
 
+/** For what only reads. With no signal to carry, Node need not follow the call through its promises, which slows them all. */
+export async function quickCall<Options extends Abortable, T>(
+  options: Options,
+  shape: NoInfer<Shape<Options>>,
+  work: (context: Context) => Promise<T>,
+): Promise<T> {
+  const context = contextFor(options, shape);
+  return options.signal ? withCallersSignal(options.signal, () => work(context)) : work(context);
+}
+
 export async function agree<Plan>({ yes, confirm }: Asking<Plan>, question: string, plan: Plan): Promise<void> {
   if (yes) return;
   if (!confirm) throw failure('needs_yes', `${question} Nothing was changed.`, 'Give the option yes or confirm.');

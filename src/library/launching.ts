@@ -25,6 +25,7 @@ import {
   contextFor,
   LIST,
   list,
+  quickCall,
   SURROUNDINGS,
   SWITCH,
   TEXT,
@@ -64,7 +65,7 @@ const LAUNCH: Shape<LaunchOptions> = { ...ABORTABLE, profile: TEXT, keepEnv: LIS
 
 /** The whole environment for a child process. Rejects where `ccp exec` would refuse a program with no terminal. */
 export function launchEnvironment(options: LaunchOptions = {}): Promise<Environment> {
-  return call(options, LAUNCH, async (context) => {
+  return quickCall(options, LAUNCH, async (context) => {
     const selection = selectProfile(context, options.profile);
     return (await approveLaunch(context, selection, otherInvocation('', []), options)).env;
   });
@@ -79,7 +80,7 @@ export interface LaunchPlan {
 
 /** What `ccp exec --dry-run` prints for a command. */
 export function planLaunch(command: string[], options: LaunchOptions & Masks = {}): Promise<LaunchPlan> {
-  return call(options, { ...LAUNCH, ...MASKS }, async (context) => {
+  return quickCall(options, { ...LAUNCH, ...MASKS }, async (context) => {
     const [selection, invocation] = [selectProfile(context, options.profile), readInvocation(context, list(command))];
     const { program, args, env } = await prepareMasked(context, selection, invocation, {
       ...options,
@@ -113,7 +114,7 @@ export interface SdkOptions {
 
 /** Options to spread into the Agent SDK's `query()`. */
 export function sdkOptions(options: WorkerOptions = {}): Promise<SdkOptions> {
-  return call(options, { ...LAUNCH, ...MASKS, settingSources: LIST, onWarning: CALLBACK }, async (context) => {
+  return quickCall(options, { ...LAUNCH, ...MASKS, settingSources: LIST, onWarning: CALLBACK }, async (context) => {
     const selection = selectProfile(context, options.profile);
     const wanted = parseSources((options.settingSources ?? ['user', 'project']).join());
     const sources = allowedSources(context, selection.profile, wanted) as SettingSource[];

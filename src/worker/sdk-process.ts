@@ -1,7 +1,7 @@
 // Starts Claude for the Agent SDK, once its final arguments have passed a launch's checks. The SDK wants a process at once.
 import type { ChildProcess } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
-import { PassThrough } from 'node:stream';
+import type { PassThrough } from 'node:stream';
 import { cleanUp } from '../launch/hand-over.js';
 import type { Launch } from '../launch/prepare.js';
 import { stop, tethered } from '../system/orphans.js';
@@ -9,9 +9,12 @@ import { spawnLine } from '../system/programs.js';
 
 const LONGEST_COMPLAINT = 4000;
 
+/** Streams are loaded only once a worker starts. */
+const pipe = (): PassThrough => new (process.getBuiltinModule('node:stream').PassThrough)();
+
 export class SdkProcess extends EventEmitter {
-  readonly stdin = new PassThrough();
-  readonly stdout = new PassThrough();
+  readonly stdin = pipe();
+  readonly stdout = pipe();
   killed = false;
   exitCode: number | null = null;
   signalCode: NodeJS.Signals | null = null;

@@ -14,7 +14,7 @@ import { failure, usageFailure } from '../system/failure.js';
 import type { Ending } from '../system/spawn.js';
 import type { Template } from '../template/template.js';
 import type { BreachOwner } from './alarm.js';
-import { runUnderCeiling, type Ceiling } from './ceiling.js';
+import type { Ceiling } from './ceiling.js';
 import { prepareMasked, type MaskedOptions } from './masked-launch.js';
 import { hasMasks } from './masks.js';
 
@@ -62,10 +62,17 @@ async function prepare(context: Context, selection: Selection, work: Work): Prom
   return launch;
 }
 
-function watch(context: Context, launch: Launch, { dir }: Profile, owner: BreachOwner, work: Work): Promise<Ending> {
+async function watch(
+  context: Context,
+  launch: Launch,
+  { dir }: Profile,
+  owner: BreachOwner,
+  work: Work,
+): Promise<Ending> {
   const { ceiling, invocation, say } = work;
   if (!ceiling) return supervise(launch);
   const meter = new TokenMeter(tokensBefore(dir, context.cwd, invocation.claude!));
+  const { runUnderCeiling } = await import('./ceiling.js');
   return runUnderCeiling(context, launch, { ...ceiling, owner, meter, say });
 }
 
