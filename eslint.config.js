@@ -34,7 +34,7 @@ const layerRules = LAYERS.flatMap((row, index) =>
 );
 
 export default [
-  { ignores: ['dist', 'test/tools', 'bench/peer'] },
+  { ignores: ['dist', 'test/tools', 'bench/peer', 'templates'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   ...typescript.configs.recommendedTypeChecked.map((config) => ({ ...config, files: ['src/**/*.ts'] })),

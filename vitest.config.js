@@ -14,9 +14,10 @@ export default defineConfig({
     maxWorkers: '100%',
     expect: { requireAssertions: true, poll: { timeout: 30_000 } },
     projects: [
-      project('main', ['test/**/*.test.ts'], ['test/programs/**']),
+      project('main', ['test/**/*.test.ts'], ['test/programs/**', 'test/windows/**']),
       // These need programs that npm can't install. See docs/architecture.md.
       project('programs', ['test/programs/*.test.ts']),
+      project('windows', ['test/windows/*.test.ts']),
     ],
   },
 });

@@ -102,15 +102,21 @@ await bundle('src/shell/fail-closed.ts', 'dist/fail-closed.cjs', {
 
 // The shim for where the store can't hold one.
 fs.mkdirSync('dist/shims');
-for (const [name, template, main] of [
-  ['claude', 'shim.sh', '"${0%/*}/../../bin/ccp.cjs"'],
-  ['claude.cmd', 'shim.cmd', '"%~dp0..\\..\\bin\\ccp.cjs"'],
-]) {
-  const values = { mark: 'ccp shim: written by ccp init', entry: '__shim', node: '""', store: '""', main };
+for (const ending of ['sh', 'mjs', 'cmd', 'ps1']) {
+  const main = ending === 'sh' ? '"${0%/*}/../../bin/ccp.cjs"' : '"../../bin/ccp.cjs"';
+  const values = {
+    mark: 'ccp shim: written by ccp init',
+    name: 'claude',
+    entry: '__shim',
+    node: '""',
+    store: '""',
+    main,
+  };
   const text = fs
-    .readFileSync(`templates/shell/${template}`, 'utf8')
+    .readFileSync(`templates/shell/shim.${ending}`, 'utf8')
     .replace(/\{\{(\w+)\}\}/g, (_all, key) => values[key]);
-  fs.writeFileSync(`dist/shims/${name}`, name === 'claude' ? text : text.replaceAll('\n', '\r\n'), { mode: 0o755 });
+  const file = `dist/shims/claude${ending === 'sh' ? '' : `.${ending}`}`;
+  fs.writeFileSync(file, ending === 'cmd' ? text.replaceAll('\n', '\r\n') : text, { mode: 0o755 });
 }
 
 // Where package.json tells oclif's tools to find the commands.

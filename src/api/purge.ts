@@ -5,12 +5,16 @@ import { withStoreLock } from '../profile/changes.js';
 import { sameName } from '../profile/name.js';
 import { findProfile, requireRecordAt } from '../profile/profile.js';
 import type { ProfileRecord, TrashedRecord } from '../profile/record.js';
-import { removedRecords, trashFile } from '../profile/store.js';
+import { readRules } from '../profile/rules.js';
+import { removedRecords, trashFile, type Reference } from '../profile/store.js';
 import type { Context } from '../system/context.js';
-import { failure, type Problem } from '../system/failure.js';
+import { failure, unlessFailing, type Problem } from '../system/failure.js';
+import { stat } from '../system/files.js';
+import { isEmpty, pick } from '../system/json.js';
 import { timeAgo } from '../system/time.js';
 import { writeJson } from '../system/write.js';
 import { summaries, type Removed } from './remove.js';
+import { changeRules } from './rules.js';
 
 export interface Purged {
   deleted: (Removed & Holdings)[];
@@ -39,6 +43,17 @@ function markNamesakes(store: string, doomed: ProfileRecord[]): void {
   }
 }
 
+/** A rule for a folder that is gone too guards nothing, and there is nowhere left to unset it from. */
+async function dropRulesForNothing(context: Context, deleted: ProfileRecord[]): Promise<void> {
+  const isIdle = (folder: string, { dir }: Reference): boolean =>
+    deleted.some((record) => record.dir === dir) && !stat(folder);
+  if (!isEmpty(pick(unlessFailing(() => readRules(context))?.folders ?? {}, isIdle)))
+    await changeRules(context, (rules) => ({
+      ...rules,
+      folders: pick(rules.folders ?? {}, (...rule) => !isIdle(...rule)),
+    }));
+}
+
 /** Deletes live profiles, or else the newest of that name in the trash. `ask` throws unless the user agrees. */
 export async function purgeProfiles(
   context: Context,
@@ -59,6 +74,7 @@ export async function purgeProfiles(
   await withStoreLock(store, () => markNamesakes(store, doomed));
   const traces = new Map(doomed.map((record) => [record.id, tracesOf(context, record)]));
   const { deleted, problems } = await deleteForGood(context, doomed);
+  await dropRulesForNothing(context, deleted);
   const remnants = deleted.flatMap((record) => remnantsOf(context, record, traces.get(record.id)!));
   return {
     deleted: summaries(context, deleted, true).map((one, at) => ({ ...one, ...traces.get(deleted[at]!.id)!.held })),

@@ -18,6 +18,7 @@ export interface ChangeReport {
   errors: Problem[];
 }
 
-export function changeReport(outcome: Outcome): ChangeReport {
-  return { profile: outcome.profile, changes: outcome.changes, errors: problemsOf(outcome) };
+export function changeReport({ profile, changes, refusal, failed }: Outcome): ChangeReport {
+  const errors = refusal ? [refusal] : failed.map(({ code, message, hint }) => ({ code, message, hint }));
+  return { profile, changes, errors };
 }

@@ -5,7 +5,7 @@ import { isTrusted, projectKey } from '../claude/state.js';
 import { projectFolder, resumeArguments } from '../claude/transcripts.js';
 import { changeOrFail } from '../contents/change.js';
 import { beginCommand } from '../contents/command.js';
-import { copyConversation } from '../history/copy.js';
+import { plannedCopy } from '../history/copy.js';
 import { conversationsOf, type Held } from '../profile/conversations.js';
 import { allProfiles, requireDirectory, requireProfile, type Profile } from '../profile/profile.js';
 import { selectProfile } from '../profile/selection.js';
@@ -34,6 +34,11 @@ export interface Resumption {
   command: string[];
 }
 
+export interface PlannedResumption extends Resumption {
+  /** Makes the copy, if one is needed. It is for after a launch's checks, so that a refusal leaves none. */
+  copy: () => void;
+}
+
 const MOST_OFFERED = 20;
 
 function byId(profiles: Profile[], id: string, target?: Profile): Held {
@@ -58,7 +63,10 @@ function byId(profiles: Profile[], id: string, target?: Profile): Held {
 async function find(context: Context, { from, id, choose }: ResumeOptions, target?: Profile): Promise<Held> {
   const profiles = from === undefined ? allProfiles(context).profiles : [requireProfile(context, from)];
   if (id !== undefined) return byId(profiles, id, target);
-  const here = conversationsOf(profiles, (folder) => folder === projectFolder(context.cwd)).slice(0, MOST_OFFERED);
+  // `acme/app` and `acme-app` are filed under one name.
+  const here = conversationsOf(profiles, (folder) => folder === projectFolder(context.cwd))
+    .filter((held) => samePlace(describeConversation(held).cwd ?? context.cwd, context.cwd))
+    .slice(0, MOST_OFFERED);
   if (!here[0]) {
     const where = from === undefined ? 'There is' : `${profiles[0]!.name} has`;
     throw failure(
@@ -83,8 +91,7 @@ async function bringTrust(context: Context, cwd: string, source: Profile, target
   }).catch(toProblem);
 }
 
-/** Copies a conversation if it is another profile's, and says how to carry it on. */
-export async function prepareResume(context: Context, options: ResumeOptions): Promise<Resumption> {
+export async function prepareResume(context: Context, options: ResumeOptions): Promise<PlannedResumption> {
   requireClaude(context);
   const { name, from, id } = options;
   const named = (name ?? from) === undefined ? undefined : requireDirectory(selectProfile(context, name).profile);
@@ -99,6 +106,6 @@ export async function prepareResume(context: Context, options: ResumeOptions): P
   const recorded = describeConversation(held).cwd;
   const cwd = recorded && isDirectory(recorded) ? realPath(recorded) : context.cwd;
   if (!isThere) await bringTrust(context, cwd, source, target);
-  const file = isThere ? held.file : await copyConversation(held, target);
-  return { name: target.name, from: source.name, cwd, command: ['claude', ...resumeArguments(file)] };
+  const { file, copy } = isThere ? { file: held.file, copy: () => {} } : plannedCopy(held, target);
+  return { name: target.name, from: source.name, cwd, command: ['claude', ...resumeArguments(file)], copy };
 }

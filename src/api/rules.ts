@@ -1,7 +1,7 @@
 import { settleStore, withStoreLock } from '../profile/changes.js';
 import { FORMAT } from '../profile/format.js';
 import { followReference } from '../profile/profile.js';
-import { readRules, rulesFile, type Rules } from '../profile/rules.js';
+import { readRules, rulesFile, withThisHome, type Rules } from '../profile/rules.js';
 import { readConfig, type Reference } from '../profile/store.js';
 import type { Context } from '../system/context.js';
 import { toProblem } from '../system/failure.js';
@@ -21,12 +21,14 @@ export interface ListedRule {
 export async function changeRules(context: Context, change: (rules: Rules) => Rules): Promise<void> {
   const { store } = context;
   await settleStore(context);
-  await withStoreLock(store, () => writeJson(rulesFile(store), { format: FORMAT, ...change(readRules(store)) }));
+  await withStoreLock(store, () =>
+    writeJson(rulesFile(store), { format: FORMAT, ...withThisHome(change(readRules(context)), context.home) }),
+  );
 }
 
 /** Those that the store holds. A `.ccprofile` is its project's. */
 export function listRules(context: Context): ListedRule[] {
-  const [{ folders = {}, remotes = {}, require }, { global }] = [readRules(context.store), readConfig(context.store)];
+  const [{ folders = {}, remotes = {}, require }, { global }] = [readRules(context), readConfig(context.store)];
   const known = new Map<string | undefined, Pick<ListedRule, 'name' | 'problem'>>();
   const follow = (reference: Reference): Pick<ListedRule, 'name' | 'problem'> => {
     try {

@@ -120,7 +120,7 @@ async function setRule(
   key: string,
   profile?: Profile,
 ): Promise<boolean> {
-  const existed = Object.hasOwn(readRules(context.store)[kind] ?? {}, key);
+  const existed = Object.hasOwn(readRules(context)[kind] ?? {}, key);
   if (profile ?? existed)
     await changeRules(context, (rules) => withValueAt({ ...rules }, [kind, key], profile && referenceTo(profile)));
   return existed;

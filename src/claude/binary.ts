@@ -4,7 +4,7 @@ import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
 import { KIB, readText, stat } from '../system/files.js';
 import { absolutePath, realPath } from '../system/paths.js';
-import { isExecutable, programCandidates } from '../system/programs.js';
+import { behindBatchFile, isExecutable, programCandidates } from '../system/programs.js';
 
 /** The oldest release on which ccp's tests have passed. */
 export const OLDEST_TESTED = '2.1.327';
@@ -33,7 +33,10 @@ const isReal = (file: string): boolean => isExecutable(file) && !isShim(file);
 
 export function findClaude(context: Context): string | undefined {
   const { env, home, store } = context;
-  const search = (command: string): string | undefined => programCandidates(command, context).find(isReal);
+  const search = (command: string): string | undefined => {
+    const found = programCandidates(command, context).find(isReal);
+    return found && behindBatchFile(found);
+  };
   if (env.CCP_CLAUDE)
     return search(env.CCP_CLAUDE.startsWith('~') ? absolutePath(env.CCP_CLAUDE, context) : env.CCP_CLAUDE);
   return (

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { listNames, peekJson, readText, stat } from '../system/files.js';
 import { asString } from '../system/json.js';
-import { isAlive, thisProcess } from '../system/processes.js';
+import { aliveAt, isAlive, thisProcess } from '../system/processes.js';
 import { ageOf, DAY } from '../system/time.js';
 import { listTranscripts } from './transcripts.js';
 
@@ -29,10 +29,9 @@ function markersIn(folder: string): Marker[] {
     const [file, pid] = [path.join(folder, name), parseInt(name)];
     const { procStart, pidDomain, sessionId } = peekJson(file);
     const isUnseen = isOtherDomain(asString(pidDomain) ?? '');
-    // Outside Linux procStart is a date, which ccp has nothing to compare with.
-    const isThere = isUnseen
-      ? ageOf(stat(file)?.mtimeMs ?? 0) < DAY
-      : isAlive({ pid, start: asString(procStart) }, false);
+    const written = stat(file)?.mtimeMs ?? 0;
+    const start = asString(procStart) ?? (process.platform === 'linux' ? undefined : aliveAt(written));
+    const isThere = isUnseen ? ageOf(written) < DAY : isAlive({ pid, start }, false);
     return [{ file, pid, conversation: asString(sessionId), isUnseen, isAlive: isThere }];
   });
 }

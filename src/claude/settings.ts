@@ -18,6 +18,7 @@ import { absolutePath, isWithin, realPath, samePlace, withSlashes } from '../sys
 import { unique } from '../system/text.js';
 import { homeConfigDir, SETTINGS, settingsFile } from './layout.js';
 import { keysOfClass } from './settings-keys.js';
+import { classOfVariable } from './variable-classes.js';
 import { isStorageVariable } from './variables.js';
 
 export type Settings = JsonObject;
@@ -26,7 +27,12 @@ export const SOURCES = ['user', 'project', 'local'] as const;
 export type SettingSource = (typeof SOURCES)[number];
 
 export function settingsEnv(settings: Settings): JsonObject {
-  return asObject(settings.env);
+  const env = asObject(settings.env);
+  if (process.platform !== 'win32') return env;
+  // There Claude finds its variables in any letter case.
+  return Object.fromEntries(
+    Object.entries(env).map(([name, value]) => [classOfVariable(name) ? name.toUpperCase() : name, value]),
+  );
 }
 
 /** The same settings with another `env`, left out when it is empty. */

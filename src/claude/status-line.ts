@@ -10,7 +10,7 @@ import type { Settings } from './settings.js';
 const AROUND = [
   'ccp_input=$(cat); printf %s "$ccp_input" | ',
   ` 2>/dev/null; printf '%s\\n' "$ccp_input" | { :\n`,
-  '\n}; :',
+  '\n\n}; :',
 ] as const;
 
 function takeApart(settings: Settings): { shim?: string; own?: string } {

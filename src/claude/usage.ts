@@ -4,7 +4,8 @@ import { unlessFailing } from '../system/failure.js';
 import { asObject, tryParse, type JsonObject } from '../system/json.js';
 import { blocksOf, linesWith, withOpenFile } from '../system/lines.js';
 import { hasOption, optionValue, optionValues, type ClaudeArguments } from './arguments.js';
-import { listTranscripts, projectFolder, TRANSCRIPT_ENDING } from './transcripts.js';
+import { readHeading } from './transcript-lines.js';
+import { listTranscripts, projectFolder, TRANSCRIPT_ENDING, type Transcript } from './transcripts.js';
 
 export interface InputTokens {
   total: number;
@@ -42,11 +43,13 @@ function inModelUsage(record: JsonObject): InputTokens {
 /** What the conversation that a call carries on has used already. One that can't be found counts as new. */
 export function tokensBefore(dir: string, cwd: string, args: ClaudeArguments): InputTokens {
   const resumed = optionValues(args, '-r', '--resume').at(-1);
+  const here = (): Transcript[] => listTranscripts(dir, (folder) => folder === projectFolder(cwd));
+  const isNamed = (one: Transcript): boolean => unlessFailing(() => readHeading(one))?.title === resumed;
   const file = resumed?.endsWith(TRANSCRIPT_ENDING)
     ? path.resolve(cwd, resumed)
     : resumed
-      ? listTranscripts(dir).find(({ id }) => id === resumed)?.file
-      : hasOption(args, '-c', '--continue') && listTranscripts(dir, (folder) => folder === projectFolder(cwd))[0]?.file;
+      ? (listTranscripts(dir).find(({ id }) => id === resumed) ?? here().find(isNamed))?.file
+      : hasOption(args, '-c', '--continue') && here()[0]?.file;
   let last: string | undefined;
   const read = (fd: number): void => {
     for (const block of blocksOf(fd)) for (const line of linesWith(block, /"type":"cost-state"/g)) last = line;

@@ -40,7 +40,7 @@ export default class Resume extends CcpCommand {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Resume);
     const options = { ...args, ...flags, choose: canAsk() ? chooseOne : undefined };
-    const { name, from, cwd, command } = await prepareResume(this.context, options);
+    const { name, from, cwd, command, copy } = await prepareResume(this.context, options);
     const isElsewhere = cwd !== this.context.cwd;
     const text = `${name}${from === name ? '' : `, with a copy from ${from}`}, in ${withTilde(cwd, this.context.home)}`;
     say({ text, onlyOnTerminal: !isElsewhere });
@@ -48,6 +48,10 @@ export default class Resume extends CcpCommand {
     const context = isElsewhere ? { ...this.context, cwd, env: { ...this.context.env, PWD: cwd } } : this.context;
     // The current profile may be a directory that has no name.
     const isCurrent = args.name === undefined && flags.from !== undefined && !isElsewhere;
-    await launch(context, { name: isCurrent ? undefined : name, command: [...command, ...(this.passedOn ?? [])] });
+    await launch(context, {
+      name: isCurrent ? undefined : name,
+      command: [...command, ...(this.passedOn ?? [])],
+      beforeStart: copy,
+    });
   }
 }

@@ -15,7 +15,7 @@ import { isDeadVersion } from './configuration.js';
 import { LARGEST_TEXT, rewriteBytes } from './copy.js';
 import type { EntryName } from './entry.js';
 import { pinImports } from './imports.js';
-import { cluesTo, rebaser } from './references.js';
+import { clueFinder, rebaser } from './references.js';
 import { isLog } from './secrets/files.js';
 import { entryPrefixes, isThirdParty } from './tree.js';
 
@@ -46,8 +46,7 @@ export function carrier(home: string, source: ConfigDir, dir: string, isBuild = 
   const rebase = isBuild
     ? rebaseAll
     : rebaser({ ...move, stays: (entry) => !entry || entryPrefixes(entry).some(isGone) });
-  const clues = cluesTo(source.dir).map((clue) => Buffer.from(clue));
-  const mayMention = (bytes: Buffer): boolean => clues.some((clue) => bytes.includes(clue));
+  const mayMention = clueFinder([source.dir]);
 
   const settings: Carrier['settings'] = (original, signIn) =>
     isBuild

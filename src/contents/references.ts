@@ -2,14 +2,18 @@
 import path from 'node:path';
 import type { Rewrite, Syntax } from '../claude/texts.js';
 import { CONFIG_DIR } from '../claude/variables.js';
-import { isWithin, realPath, withSlashes } from '../system/paths.js';
+import { inGitBash, isWithin, realPath, withSlashes } from '../system/paths.js';
 import { escapeRegExp, unique } from '../system/text.js';
 import { NEEDS_NO_QUOTING, quotePath, requote } from './quoting.js';
 
-const SEPARATOR = path.sep === '/' ? '/' : String.raw`(?:/|\\{1,2})`;
-const HOME_WORDS = ['"$HOME"', '"${HOME}"', '$HOME', '${HOME}', '~', '%USERPROFILE%', '$env:USERPROFILE'].map(
-  escapeRegExp,
-);
+/** There a path may have either slash and any letter case, and its drive as `C:` or as `/c`. */
+const ON_WINDOWS = path.sep !== '/';
+const FLAGS = ON_WINDOWS ? 'gi' : 'g';
+const SEPARATOR = ON_WINDOWS ? String.raw`(?:/|\\{1,2})` : '/';
+const HOME_WORDS = [
+  ...['HOME', 'USERPROFILE'].flatMap((name) => [`"$${name}"`, `"\${${name}}"`, `$${name}`, `\${${name}}`]),
+  ...['~', '%USERPROFILE%', '%HOMEDRIVE%%HOMEPATH%', '$env:USERPROFILE', '${env:USERPROFILE}'],
+].map(escapeRegExp);
 const WORD = String.raw`\w\u00c0-\u1fff\u3040-\ud7ff`;
 /** Not the tail of a longer path, but `${X:-path}`, a rule's `(//path` and `file:///path` count. */
 const START = String.raw`(?:(?<![${WORD}.~})/\\-])|(?<=:-|\(/|://))`;
@@ -29,14 +33,29 @@ function spelled(file: string, quote = ''): string {
     if (character === "'") return String.raw`(?:'\\''|\\?')`;
     return (NEEDS_NO_QUOTING.test(character) ? '' : String.raw`\\?`) + escapeRegExp(character);
   };
-  return [...withSlashes(file)].map(spell).join('');
+  return unique([withSlashes(file), inGitBash(file)])
+    .map((form) => [...form].map(spell).join(''))
+    .join('|');
+}
+
+/** A path to put in the place of `old`, or before it, with the same kind of slash and of drive. */
+function writtenLike(old: string, file: string, syntax: Syntax, before: string): string {
+  const quoted = quotePath(
+    syntax === 'rule' || /^\/[a-z]\//i.test(old) ? inGitBash(file) : withSlashes(file),
+    syntax,
+    before,
+  );
+  const slash = ON_WINDOWS && syntax !== 'rule' ? /\\{1,2}(?=[\w.])|\//.exec(old)?.[0] : undefined;
+  return slash ? quoted.replaceAll('/', slash) : quoted;
 }
 
 const spellings = (dirs: string[]): string[] => unique(dirs.flatMap((dir) => [path.resolve(dir), realPath(dir)]));
 
-/** Words of which any reference to `dir` holds one, however it is quoted. Most files have none, and need no closer look. */
-export function cluesTo(dir: string): string[] {
-  return unique(spellings([dir]).map((file) => /^[\w.-]*/.exec(path.basename(file))![0]));
+/** Any reference to a directory has the start of its name, however it is quoted. Most files do not, and need no closer look. */
+export function clueFinder(dirs: string[]): (text: string | Buffer) => boolean {
+  const clues = unique(spellings(dirs).map((file) => /^[\w.-]*/.exec(path.basename(file))![0]));
+  const inAnyCase = ON_WINDOWS && new RegExp(clues.map(escapeRegExp).join('|'), 'i');
+  return (text) => (inAnyCase ? inAnyCase.test(text.toString('latin1')) : clues.some((clue) => text.includes(clue)));
 }
 
 function belowHome(home: string, dir: string): string | undefined {
@@ -49,7 +68,7 @@ function patternFor(home: string, dirs: string[], quote = ''): RegExp {
   const homes = [...HOME_WORDS, anyOf(spellings([home]))].join('|');
   const relative = spellings(dirs).flatMap((dir) => belowHome(home, dir) || []);
   const throughHome = relative.length > 0 ? `(${homes})${quote}${SEPARATOR}${quote}(?:${anyOf(relative)})` : '((?!))';
-  return new RegExp(`${START}(?:${throughHome}|${anyOf(spellings(dirs))})${END}`, 'g');
+  return new RegExp(`${START}(?:${throughHome}|${anyOf(spellings(dirs))})${END}`, FLAGS);
 }
 
 export interface Mention {
@@ -79,7 +98,8 @@ export function referenceReplacer(
   const rewriteLine: Rewrite = (text, syntax) => {
     const style = syntax === 'shell' || syntax === 'prose' ? 'quoted' : 'plain';
     return text.replace(patterns[style], (match: string, homeText: string | undefined, offset: number) => {
-      const entry = ENTRY[style].exec(text.slice(offset + match.length, offset + match.length + 1000))?.[1];
+      const typed = ENTRY[style].exec(text.slice(offset + match.length, offset + match.length + 1000))?.[1];
+      const entry = typed && ON_WINDOWS ? typed.replace(/\\+/g, '/') : typed;
       const before = lineBefore(text, offset);
       const replaced = replace({ text: match, home: homeText, entry, before }, syntax);
       return style === 'quoted' && /["']\/|\/["']/.test(match)
@@ -87,8 +107,7 @@ export function referenceReplacer(
         : replaced;
     });
   };
-  const clues = dirs.flatMap(cluesTo);
-  const hasClue = (line: string): boolean => clues.some((clue) => line.includes(clue));
+  const hasClue = clueFinder(dirs);
   // The patterns are slow, and most lines have nothing for them.
   return (text, syntax) =>
     hasClue(text)
@@ -112,8 +131,8 @@ export function rebaser({ home, from, to, stays }: Move): Rewrite {
   const relative = belowHome(home, to);
   return referenceReplacer(home, [from], (found, syntax) => {
     if (stays?.(found.entry) || found.before.endsWith(`${CONFIG_DIR}:-`)) return found.text;
-    const [kept, added] = found.home && relative ? [found.home, `/${relative}`] : ['', withSlashes(path.resolve(to))];
-    return kept + quotePath(added, syntax, found.before);
+    const [kept, added] = found.home && relative ? [found.home, `/${relative}`] : ['', path.resolve(to)];
+    return kept + writtenLike(found.text.slice(kept.length), added, syntax, found.before);
   });
 }
 
@@ -123,13 +142,18 @@ export function homePlaceholder(home: string, placeholder: string): { hide: Rewr
     `${START}(?:${spellings([home])
       .map((file) => spelled(file))
       .join('|')})${END}`,
-    'g',
+    FLAGS,
   );
   return {
     hide: (text) => (path.dirname(home) === home ? text : text.replace(absolute, () => placeholder)),
     fill: (text, syntax) =>
       text.replaceAll(placeholder, (_match, offset: number) =>
-        quotePath(withSlashes(realPath(home)), syntax, lineBefore(text, offset)),
+        writtenLike(
+          /^\\+[\w.]/.exec(text.slice(offset + placeholder.length, offset + placeholder.length + 3))?.[0] ?? '',
+          realPath(home),
+          syntax,
+          lineBefore(text, offset),
+        ),
       ),
   };
 }
@@ -145,5 +169,6 @@ export function mentionFinder(home: string, dir: string): (text: string) => bool
   // A fall-back for CLAUDE_CONFIG_DIR is never used in a profile.
   const leadsThere = (line: string): boolean =>
     !line.includes(CONFIG_DIR) && (line.search(direct) >= 0 || built.test(line));
-  return (text) => text.includes(name) && text.split('\n').some((line) => line.includes(name) && leadsThere(line));
+  const hasClue = clueFinder([dir]);
+  return (text) => hasClue(text) && text.split('\n').some((line) => hasClue(line) && leadsThere(line));
 }

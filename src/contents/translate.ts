@@ -2,9 +2,9 @@
 import { homeConfigDir } from '../claude/layout.js';
 import type { Server } from '../claude/servers.js';
 import type { Settings } from '../claude/settings.js';
-import { type Rewrite, rewriteServer, rewriteSettings } from '../claude/texts.js';
+import { rewriteServer, rewriteSettings, type Rewrite } from '../claude/texts.js';
 import { rewriteBytes } from './copy.js';
-import { cluesTo, homePlaceholder, rebaser } from './references.js';
+import { clueFinder, homePlaceholder, rebaser } from './references.js';
 
 const HOME = '{{ccp.home}}';
 
@@ -14,12 +14,16 @@ export interface Translator {
   file: (entry: string, bytes: Buffer) => Buffer;
 }
 
-/** A file with none of the `clues` has nothing to rewrite, and is not decoded. */
-function translator(rewrite: Rewrite, clues: string[], settings: Translator['settings']): Translator {
+/** A file with no clue has nothing to rewrite, and is not decoded. */
+function translator(
+  rewrite: Rewrite,
+  hasClue: (bytes: Buffer) => boolean,
+  settings: Translator['settings'],
+): Translator {
   return {
     settings,
     server: (server) => rewriteServer(server, rewrite),
-    file: (entry, bytes) => (clues.some((clue) => bytes.includes(clue)) ? rewriteBytes(entry, bytes, rewrite) : bytes),
+    file: (entry, bytes) => (hasClue(bytes) ? rewriteBytes(entry, bytes, rewrite) : bytes),
   };
 }
 
@@ -27,14 +31,17 @@ export function fromProfile(home: string, dir: string): Translator {
   const rebase = rebaser({ home, from: dir, to: homeConfigDir(home).dir });
   const { hide } = homePlaceholder(home, HOME);
   const rewrite: Rewrite = (text, syntax) => hide(rebase(text, syntax), syntax);
-  return translator(rewrite, [dir, home].flatMap(cluesTo), (settings) => rewriteSettings(settings, rewrite));
+  return translator(rewrite, clueFinder([dir, home]), (settings) => rewriteSettings(settings, rewrite));
 }
 
 export function intoProfile(home: string, dir: string): Translator {
   const rebase = rebaser({ home, from: homeConfigDir(home).dir, to: dir });
+  const hasClue = clueFinder([homeConfigDir(home).dir]);
   const { fill } = homePlaceholder(home, HOME);
   const rewrite: Rewrite = (text, syntax) => rebase(fill(text, syntax), syntax);
-  return translator(rewrite, [HOME, ...cluesTo(homeConfigDir(home).dir)], (settings) =>
-    rewriteSettings(rewriteSettings(settings, fill), rebase, rebase),
+  return translator(
+    rewrite,
+    (bytes) => bytes.includes(HOME) || hasClue(bytes),
+    (settings) => rewriteSettings(rewriteSettings(settings, fill), rebase, rebase),
   );
 }

@@ -23,6 +23,7 @@ export function storeLeftovers(store: string): string[] {
     ...[store, ...(['profiles', 'trash', 'shims', 'cache'] as const).map((area) => storePath(store, area))].flatMap(
       (dir) => olderThan(HOUR, dir, halfWritten),
     ),
+    ...inside(storePath(store, 'jobs')).flatMap((dir) => olderThan(DAY, dir, /^plan-/)),
     ...olderThan(2 * DAY, storePath(store, 'cache', 'breaches')),
     ...olderThan(7 * DAY, storePath(store, 'cache', 'history')),
     ...olderThan(30 * DAY, storePath(store, 'cache', 'verdicts')),

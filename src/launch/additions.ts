@@ -37,7 +37,7 @@ export async function mergedSettings(
   invocation: Invocation,
   held: Settings,
   added: Settings,
-  mustLast = false,
+  isPlan = false,
 ): Promise<SettingsFlag> {
   const given = invocation.givenSettings();
   // A fault in the caller's part would make Claude drop ccp's part too.
@@ -46,7 +46,7 @@ export async function mergedSettings(
   if (isEmpty(signInOf(held)) && (!given || given.what === '--settings') && value.length < 16_000) return { value };
   const { lastingSettingsFile, privateSettingsFile } = await import('./private-settings.js');
   const claude = invocation.claude!;
-  return mustLast || claude.usesService || hasFlagOfClass(claude, 'tmux')
-    ? lastingSettingsFile(context, profile, value)
+  return isPlan || claude.usesService || hasFlagOfClass(claude, 'tmux')
+    ? lastingSettingsFile(context, profile, value, isPlan)
     : privateSettingsFile(context, value);
 }

@@ -116,7 +116,7 @@ export function launchEnvironment(
   const env = callerEnvironment(context, profile.dir);
   const keepEnv = unique(
     [inherited?.keepEnv, profile.record?.keepEnv, options.keepEnv].flatMap((names) => names ?? []),
-  );
+  ).map((name) => (context.platform === 'win32' ? name.toUpperCase() : name));
   const isKept = (name: string): boolean => keepEnv.includes(name) && name in env && name !== CONFIG_DIR;
 
   const dropped = usesEnvironment(facts) ? [] : inheritedSignIn(env, facts.signIn).filter((name) => !isKept(name));

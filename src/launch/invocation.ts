@@ -48,8 +48,13 @@ function readGivenSettings(value: string | undefined, cwd: string): GivenSetting
 
 function requireProgram(context: Context, command: string): string {
   const found = findProgram(command, context);
-  if (found) return found;
-  throw command !== '' && programCandidates(command, context).some((file) => stat(file))
+  // Windows opens the other kinds in PATHEXT with some program, which only its shells do.
+  if (found && (context.platform !== 'win32' || /\.(exe|com|cmd|bat)$/i.test(found))) return found;
+  throw command !== '' &&
+    [
+      ...programCandidates(command, context),
+      ...(/[/\\]/.test(command) ? [path.resolve(context.cwd, command)] : []),
+    ].some(stat)
     ? failure('not_executable', `${command} can't be run: it is not an executable file.`)
     : failure('command_not_found', `${command}: command not found.`);
 }

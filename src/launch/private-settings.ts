@@ -15,9 +15,14 @@ export function privateSettingsFile({ store }: Context, json: string): SettingsF
   return { value: settingsFile(dir), privateFile: settingsFile(dir) };
 }
 
-/** For a Claude that reads it after the launch has ended. It stays until the profile's sign-in changes. */
-export function lastingSettingsFile({ store }: Context, profile: Profile, json: string): SettingsFlag {
-  const file = storePath(writable(store), 'jobs', profileId(profile), `${fingerprint(Buffer.from(json))}.json`);
+/** For a Claude that reads it after the launch has ended. It stays until the profile's sign-in changes, or for a plan until `gc`. */
+export function lastingSettingsFile({ store }: Context, profile: Profile, json: string, isPlan = false): SettingsFlag {
+  const file = storePath(
+    writable(store),
+    'jobs',
+    profileId(profile),
+    `${isPlan ? 'plan-' : ''}${fingerprint(Buffer.from(json))}.json`,
+  );
   writeFile(file, json);
   return { value: file };
 }

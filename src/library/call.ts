@@ -70,6 +70,7 @@ function checked<T>(value: T, type: Type, what: string): T {
 }
 
 export const text = (value: string): string => checked(value, TEXT, 'A name or a path');
+export const yesOrNo = (value: boolean): boolean => checked(value, SWITCH, 'Whether it is on');
 export const list = (value: string | string[]): string[] => checked([value].flat(), LIST, 'A list of names');
 export const joined = (profiles: Profiles): string => list(profiles).join();
 

@@ -28,6 +28,7 @@ import {
   SWITCH,
   TEXT,
   text,
+  yesOrNo,
   type Abortable,
   type Asking,
   type Changing,
@@ -100,7 +101,7 @@ export function removeServers(
 }
 
 export function setStatusLine(profiles: Profiles, isShown: boolean, options: Changing = {}): Promise<ChangeReport[]> {
-  return inEach(profiles, options, (context, names) => setLine(context, names, Boolean(isShown)));
+  return inEach(profiles, options, (context, names) => setLine(context, names, yesOrNo(isShown)));
 }
 
 export interface SetOptions extends Abortable, Asking {
@@ -160,7 +161,7 @@ export function forgetSource(
 }
 
 export function setAutoSync(profiles: Profiles, isOn: boolean, options: Abortable = {}): Promise<following.Follows[]> {
-  return call(options, ABORTABLE, (context) => following.setAutoSync(context, joined(profiles), Boolean(isOn)));
+  return call(options, ABORTABLE, (context) => following.setAutoSync(context, joined(profiles), yesOrNo(isOn)));
 }
 
 export interface ApplyOptions extends Changing, Asking<Synced[]> {

@@ -74,9 +74,11 @@ export function history(options: Abortable & HistoryOptions = {}): Promise<Conve
 export function prepareResume(
   options: Abortable & { profile?: string; from?: string; id?: string },
 ): Promise<Resumption> {
-  return call(options, { ...ABORTABLE, profile: TEXT, from: TEXT, id: TEXT }, (context) =>
-    prepare(context, { ...options, name: options.profile }),
-  );
+  return call(options, { ...ABORTABLE, profile: TEXT, from: TEXT, id: TEXT }, async (context) => {
+    const { copy, ...resumption } = await prepare(context, { ...options, name: options.profile });
+    copy();
+    return resumption;
+  });
 }
 
 export interface ExportOptions extends Abortable {

@@ -17,7 +17,7 @@ import { isEmpty } from '../system/json.js';
 import { takeInventory } from '../worker/inventory.js';
 import { prepareMasked } from '../worker/masked-launch.js';
 import { applyMasks, hasMasks, type Masks } from '../worker/masks.js';
-import { endClaudesIn, spawner, type Spawner } from '../worker/sdk.js';
+import { endWorkersIn, spawner, type Spawner } from '../worker/sdk.js';
 import {
   ABORTABLE,
   call,
@@ -156,7 +156,7 @@ export function temporaryProfile(options: TemporaryOptions = {}): Promise<Tempor
     const throwaway = await (await import('../worker/throwaway.js')).namedThrowaway(context, source, template);
     const { name, dir } = throwaway.profile;
     const remove = async (): Promise<void> => {
-      await endClaudesIn(dir);
+      await endWorkersIn(dir);
       await throwaway.remove();
     };
     return { name, dir, remove, [Symbol.asyncDispose]: remove };

@@ -25,6 +25,7 @@ import {
   SWITCH,
   TEXT,
   text,
+  yesOrNo,
   type Abortable,
   type Asking,
   type Changing,
@@ -154,7 +155,7 @@ export function useProfile(name: string | null, options: Abortable & choice.UseO
 
 /** Whether a launch is refused where nothing is chosen. */
 export function requireChoice(isRequired: boolean, options: Abortable = {}): Promise<choice.Chosen> {
-  return call(options, ABORTABLE, (context) => choice.requireChoice(context, Boolean(isRequired)));
+  return call(options, ABORTABLE, (context) => choice.requireChoice(context, yesOrNo(isRequired)));
 }
 
 export function listRules(options: Abortable = {}): Promise<ListedRule[]> {

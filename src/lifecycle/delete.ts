@@ -1,20 +1,17 @@
 // Deleting a profile for good. This is the only code that deletes a directory with a user's data in it.
-import { LOGOUT_ARGS, runOrFail } from '../claude/native.js';
+import { forgetInKeychain } from '../claude/keychain.js';
 import { runningPids, unseenSession } from '../claude/sessions.js';
 import { readRecord } from '../contents/journal.js';
-import { claudeIn } from '../launch/claude-in.js';
 import { keepSignOfOtherLogin } from '../profile/account-changes.js';
 import { listBackups } from '../profile/backups.js';
 import { activeRecords, borrowersOf } from '../profile/borrowers.js';
 import { saveTrashed, withProfileLocks, withStoreLock } from '../profile/changes.js';
-import { fromRecord } from '../profile/profile.js';
-import type { ProfileRecord, TrashedRecord } from '../profile/record.js';
+import type { TrashedRecord } from '../profile/record.js';
 import { spendReserveIfFull } from '../profile/reserve.js';
-import { readSignIn } from '../profile/sign-in.js';
 import { liveRecords, readConfig, readTrashed, storePath, trashFile } from '../profile/store.js';
 import type { Context } from '../system/context.js';
 import { toProblem, unlessFailing, type Problem } from '../system/failure.js';
-import { isDirectory, linkStat } from '../system/files.js';
+import { linkStat } from '../system/files.js';
 import { isWithin, realPath, samePlace } from '../system/paths.js';
 import { isAlive } from '../system/processes.js';
 import { ageOf, DAY } from '../system/time.js';
@@ -52,14 +49,6 @@ export function reasonsToKeep(store: string): (record: TrashedRecord) => string 
   };
 }
 
-/** The Keychain entry would outlive the directory, with nothing left that could sign it out. */
-async function signOutOfKeychain(context: Context, record: ProfileRecord): Promise<void> {
-  const profile = fromRecord(record);
-  const mayHaveLogin =
-    context.platform === 'darwin' && !record.adopted && !record.shares?.login && isDirectory(record.dir);
-  if (mayHaveLogin && readSignIn(context, profile).login()) await runOrFail(claudeIn(context, profile), LOGOUT_ARGS);
-}
-
 /** The other profile's record of a move names this one's folders and local servers, and can't be undone any more. */
 function forgetMoves(store: string, id: string): void {
   for (const { folder, commandId } of listBackups(store, id)) {
@@ -92,10 +81,11 @@ export async function deleteForGood(
   spendReserveIfFull(store);
   for (const record of await withStoreLock(store, () => claim(store, seen, problems))) {
     try {
-      await signOutOfKeychain(context, record).catch(async (error: unknown) => {
-        await withStoreLock(store, () => writeJson(trashFile(store, record.id), record));
-        throw error;
-      });
+      if (!record.adopted)
+        await forgetInKeychain(context, record.dir).catch(async (error: unknown) => {
+          await withStoreLock(store, () => writeJson(trashFile(store, record.id), record));
+          throw error;
+        });
       await keepSignOfOtherLogin(context, record);
       await withProfileLocks(store, [record.id], async () => {
         if (record.adopted) await giveBack(context, record);

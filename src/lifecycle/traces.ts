@@ -14,7 +14,8 @@ import { liveFile, type Reference } from '../profile/store.js';
 import type { Context } from '../system/context.js';
 import { unlessFailing } from '../system/failure.js';
 import { linkStat, listNames, readText, stat } from '../system/files.js';
-import { ancestors } from '../system/paths.js';
+import { checkoutRoot } from '../system/git.js';
+import { ancestors, isWithin, realPath } from '../system/paths.js';
 import { shellWord, unique } from '../system/text.js';
 
 export interface Holdings {
@@ -63,8 +64,9 @@ const file = (what: string, place: string): Remnant[] =>
   linkStat(place) ? [{ what, path: place, command: `rm -r ${shellWord(place)}` }] : [];
 
 /** These stay, so that a launch there is refused and does not quietly use another account. */
-function choicesOf({ store }: Context, record: ProfileRecord, folders: string[]): Remnant[] {
-  const rules = unlessFailing(() => readRules(store));
+function choicesOf(context: Context, record: ProfileRecord, folders: string[]): Remnant[] {
+  const { store } = context;
+  const rules = unlessFailing(() => readRules(context));
   const keys = (table: Record<string, Reference> = {}): string[] =>
     Object.keys(table).filter((key) => table[key]!.dir === record.dir);
   const namesIt = (place: string): boolean =>
@@ -83,13 +85,19 @@ function choicesOf({ store }: Context, record: ProfileRecord, folders: string[])
   ];
 }
 
-function historyIn({ name, dir }: Profile, folders: string[]): Remnant[] {
+function historyIn(profile: Profile, folders: string[], home: string): Remnant[] {
+  const { name, dir } = profile;
   const typedIn = new Set(unlessFailing(() => readPrompts(dir))?.map(({ project }) => project));
   const hasFiles = (cwd: string): boolean =>
     listTranscripts(dir, (folder) => folder === projectFolder(cwd)).length > 0 ||
     listNames(path.join(dir, memoryOf(projectFolder(cwd)))).length > 0;
+  // Claude's purge takes the folders below too, so for one such as ~/code it would take much else.
+  const isOneProject = (cwd: string): boolean =>
+    !isWithin(cwd, realPath(home)) &&
+    (checkoutRoot(cwd) === cwd ||
+      foldersWorkedIn(profile).every((other) => !isWithin(cwd, other) || folders.includes(other)));
   return folders
-    .filter((cwd) => typedIn.has(cwd) || unlessFailing(() => hasFiles(cwd)))
+    .filter((cwd) => (typedIn.has(cwd) || unlessFailing(() => hasFiles(cwd))) && isOneProject(cwd))
     .map((cwd) => ({
       what: `history in ${name}`,
       path: cwd,
@@ -102,7 +110,7 @@ export function remnantsOf(context: Context, record: ProfileRecord, { folders }:
   const others = folders.length > 0 ? allProfiles(context).profiles : [];
   return [
     ...(record.adopted ? file('its directory', record.dir) : []),
-    ...others.flatMap((profile) => historyIn(profile, folders)),
+    ...others.flatMap((profile) => historyIn(profile, folders, context.home)),
     ...folders.flatMap((cwd) => placesOutside(context, cwd)).flatMap((place) => file(place.what, place.file)),
     ...choicesOf(context, record, folders),
   ];

@@ -3,13 +3,13 @@ import path from 'node:path';
 import type { Context } from '../system/context.js';
 import { failure, toProblem, unlessFailing } from '../system/failure.js';
 import { stat } from '../system/files.js';
-import { mainCheckout } from '../system/git.js';
 import { remotesAt } from '../system/git-remotes.js';
-import { ancestors, withTilde } from '../system/paths.js';
+import { mainCheckout } from '../system/git.js';
+import { ancestors, isWithin, realPath, withTilde } from '../system/paths.js';
 import { shellWord } from '../system/text.js';
 import { isPlanted, profileFileIn, readProfileFile } from './ccprofile.js';
-import { followReference, type Profile, requireProfile } from './profile.js';
-import { patternsFor, readRules } from './rules.js';
+import { followReference, requireProfile, type Profile } from './profile.js';
+import { inThisHome, patternsFor, readRules } from './rules.js';
 import type { Reference } from './store.js';
 
 export interface Choice {
@@ -69,10 +69,8 @@ function byRemotes(context: Context, remotes: Record<string, Reference>, dir: st
   return { origin: 'remote', rule: fitting.join(' and '), place, profile };
 }
 
-export function findChoice(
-  context: Context,
-  { folders = {}, remotes = {} } = readRules(context.store),
-): Choice | undefined {
+export function findChoice(context: Context, rules = readRules(context)): Choice | undefined {
+  const { folders = {}, remotes = {} } = rules;
   const inFolder = (dir: string): Choice | undefined => {
     if (Object.hasOwn(folders, dir)) return byRule(context, 'private', dir, folders[dir]!);
     const file = profileFileIn(dir);
@@ -87,7 +85,9 @@ export function findChoice(
   const upFrom = (start: string, followsWorktrees: boolean): Choice | undefined => {
     for (const dir of ancestors(start)) {
       const own = inFolder(dir);
-      const main = followsWorktrees && own?.origin !== 'private' ? mainCheckout(dir) : undefined;
+      const named = followsWorktrees && own?.origin !== 'private' ? mainCheckout(dir) : undefined;
+      // In a home that was copied, a worktree still names the original's checkout.
+      const main = named && isWithin(realPath(context.home), dir) ? inThisHome(named, context.home, rules) : named;
       // A private rule for a checkout holds in its worktrees too, over the files and remotes that they share with it.
       const found = main && (!own || Object.hasOwn(folders, main)) ? upFrom(main, false) : own;
       if (found) return found;

@@ -33,7 +33,7 @@ export function checkNewName(name: string, platform: NodeJS.Platform): string {
       'A name has up to 64 letters, digits, dots, underscores and hyphens, and starts with a letter or digit.';
     throw usageFailure(`"${name}" can't be a profile name.`, rule);
   }
-  const isDevice = platform === 'win32' && /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i.test(name);
+  const isDevice = platform === 'win32' && /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/.test(nameKey(name));
   if (isDevice || [DEFAULT, ALL].includes(nameKey(name)))
     throw usageFailure(`The name "${name}" is reserved.`, 'Choose another.');
   return name.normalize('NFC');

@@ -1,7 +1,10 @@
 // Rules that choose a profile. They are kept in the store, so nothing is written into a repository.
 import path from 'node:path';
+import type { Context } from '../system/context.js';
 import { usageFailure } from '../system/failure.js';
+import { stat } from '../system/files.js';
 import { plainAddress } from '../system/git-remotes.js';
+import { isWithin, realPath } from '../system/paths.js';
 import { escapeRegExp, unique } from '../system/text.js';
 import { withoutUrlSecrets } from '../system/urls.js';
 import { readOwnFile } from './format.js';
@@ -11,6 +14,8 @@ import type { Reference } from './store.js';
 export interface Rules {
   /** By real path. Each covers the folders below it too. */
   folders?: Record<string, Reference>;
+  /** The real paths that the home has had, the latest last. */
+  homes?: string[];
   /** By pattern. */
   remotes?: Record<string, Reference>;
   /** Where nothing is chosen, a launch is refused. */
@@ -19,10 +24,27 @@ export interface Rules {
 
 export const rulesFile = (store: string): string => path.join(store, 'rules.json');
 
-export function readRules(store: string): Rules {
-  return (
-    readOwnFile<Rules>(rulesFile(store), validate, 'Mend it, or delete it and give its rules to ccp use again.') ?? {}
+/** Where a folder of an earlier home is in this one. */
+export function inThisHome(dir: string, home: string, { homes = [] }: Rules): string {
+  const former = homes.findLast((one) => isWithin(one, dir));
+  return former ? path.join(realPath(home), path.relative(former, dir)) : dir;
+}
+
+/** A rule for a folder in the home holds after the home has moved, or has become a link. */
+export function readRules({ store, home }: Pick<Context, 'store' | 'home'>): Rules {
+  const rules =
+    readOwnFile<Rules>(rulesFile(store), validate, 'Mend it, or delete it and give its rules to ccp use again.') ?? {};
+  if (!rules.folders || !rules.homes || rules.homes.at(-1) === realPath(home)) return rules;
+  const places = (dir: string): string[] => [inThisHome(dir, home, rules), ...(stat(dir) ? [realPath(dir)] : [])];
+  const folders = Object.entries(rules.folders).flatMap(([dir, rule]) =>
+    places(dir).map((place) => [place, rule] as const),
   );
+  return { ...rules, folders: Object.fromEntries(folders) };
+}
+
+export function withThisHome(rules: Rules, home: string): Rules {
+  const real = realPath(home);
+  return { ...rules, homes: [...(rules.homes ?? []).filter((one) => one !== real), real] };
 }
 
 /** As `host/path`, from that or from a URL. */
@@ -54,7 +76,9 @@ function matches(pattern: string, address: string): boolean {
 
 /** The most exact pattern for each of a checkout's remotes that has one. */
 export function patternsFor(remotes: string[][], patterns: string[]): string[] {
-  const exactness = (pattern: string): number => pattern.replaceAll('*', '').length;
+  // First by how much of the path it names, since `acme/*` says more than `github.com/*`.
+  const exactness = (pattern: string): number =>
+    pattern.replace(/^[^/]*[.*][^/]*\/?/, '').replaceAll('*', '').length * 1000 + pattern.replaceAll('*', '').length;
   const best = (addresses: string[]): string[] =>
     patterns
       .filter((pattern) => addresses.some((address) => matches(pattern, address)))

@@ -100,7 +100,7 @@ export function selectProfile(context: Context, name?: string): Selection {
       file: nearestPlace(context),
     };
 
-  const rules = readRules(store);
+  const rules = readRules(context);
   const choice = findChoice(context, rules);
   if (choice) return { profile: choice.profile(), origin: choice.origin, rule: choice.rule, file: choice.place };
 

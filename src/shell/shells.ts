@@ -1,8 +1,8 @@
 // What differs between shells.
 import fs from 'node:fs';
-import type { Env } from '../system/context.js';
+import { inOneCase, type Env } from '../system/context.js';
 import { usageFailure } from '../system/failure.js';
-import { packageFile } from '../system/paths.js';
+import { inGitBash, packageFile } from '../system/paths.js';
 import { didYouMean } from '../system/suggest.js';
 import { shellWord } from '../system/text.js';
 
@@ -14,6 +14,8 @@ export interface Shell {
   quote: (text: string) => string;
   set: (name: string, quoted: string) => string;
   unset: (name: string) => string;
+  /** A folder as this shell's PATH has it, quoted. */
+  pathEntry: (dir: string) => string;
   prependPath: (quoted: string) => string;
   /** Makes the `eval` around it fail. */
   fail: string;
@@ -23,6 +25,7 @@ const posix = (name: string): Shell => ({
   initFile: `init.${name}`,
   setUp: `eval "$(ccp init ${name})"`,
   quote: shellWord,
+  pathEntry: (dir) => shellWord(inGitBash(dir)),
   set: (variable, quoted) => `export ${variable}=${quoted};`,
   unset: (variable) => `unset ${variable};`,
   prependPath: (quoted) => `export PATH=${quoted}"\${PATH:+:$PATH}";`,
@@ -39,6 +42,7 @@ export const SHELLS = {
     set: (name, quoted) => `set -gx ${name} ${quoted};`,
     // Only the global one, since a universal variable would go for good. Erasing what is absent counts as a failure.
     unset: (name) => `set -eg ${name}; or true;`,
+    pathEntry: (dir): string => SHELLS.fish.quote(inGitBash(dir)),
     prependPath: (quoted) => `set -gx PATH ${quoted} $PATH;`,
     fail: 'false',
   },
@@ -51,6 +55,7 @@ export const SHELLS = {
     // Windows PowerShell deletes a variable that is set to nothing, so there an empty one is lost.
     set: (name, quoted) => `$env:${name} = ${quoted}`,
     unset: (name) => `Remove-Item -ErrorAction Ignore Env:${name}`,
+    pathEntry: (dir): string => SHELLS.powershell.quote(dir),
     prependPath: (quoted) => `$env:PATH = ${quoted} + [IO.Path]::PathSeparator + $env:PATH`,
     fail: "throw 'ccp failed'",
   },
@@ -90,19 +95,22 @@ export interface EnvChanges {
 }
 
 /** A name that no shell could hold is passed over, rather than written into a command. */
-export function envChanges(before: Env, after: Env): EnvChanges {
+export function envChanges(given: Env, after: Env): EnvChanges {
+  const before = inOneCase(given);
   const names = Object.keys({ ...before, ...after }).filter(
     (name) => before[name] !== after[name] && /^[A-Za-z_]\w*$/.test(name),
   );
   const set = names.flatMap((name) => (after[name] === undefined ? [] : [[name, after[name]] as const]));
-  return { set: Object.fromEntries(set), unset: names.filter((name) => after[name] === undefined) };
+  // Git Bash tells apart the spellings that Windows does not.
+  const respelled = Object.keys(given).filter((name) => !(name in before) && names.includes(name.toUpperCase()));
+  return { set: Object.fromEntries(set), unset: [...respelled, ...names.filter((name) => after[name] === undefined)] };
 }
 
 export function envScript(shell: Shell, { set, unset }: EnvChanges, firstOnPath?: string): string {
   const lines = [
     ...unset.map(shell.unset),
     ...Object.entries(set).map(([name, value]) => shell.set(name, shell.quote(value))),
-    ...(firstOnPath ? [shell.prependPath(shell.quote(firstOnPath))] : []),
+    ...(firstOnPath ? [shell.prependPath(shell.pathEntry(firstOnPath))] : []),
   ];
   return lines.map((line) => `${line}\n`).join('');
 }

@@ -6,10 +6,11 @@ import { storePath } from '../profile/store.js';
 import { isInUse, type Context } from '../system/context.js';
 import { toProblem } from '../system/failure.js';
 import { readText } from '../system/files.js';
+import { mapValues } from '../system/json.js';
 import { packageFile } from '../system/paths.js';
 import { findProgram, isExecutable } from '../system/programs.js';
 import { shellWord } from '../system/text.js';
-import { fillSnippet } from './shells.js';
+import { fillSnippet, SHELLS } from './shells.js';
 
 /** The hidden commands that the shims call. */
 export const SHIM_ENTRY = '__shim';
@@ -25,30 +26,26 @@ export interface ShimFile {
   text: string;
 }
 
-const batchWord = (text: string): string => `"${text.replaceAll('%', '%%')}"`;
+/** A batch file can hold only ASCII. Another Node is then found on PATH. */
+const batchWord = (text: string): string => `"${/^[ -~]*$/.test(text) ? text.replaceAll('%', '%%') : ''}"`;
 
-export function shimFiles(
-  { store, platform }: Pick<Context, 'store' | 'platform'>,
-  node = process.execPath,
-): ShimFile[] {
-  const kinds = [{ ending: '', snippet: 'shim.sh', quote: shellWord, newline: '\n' }];
-  // Git Bash runs the first kind on Windows too.
-  if (platform === 'win32') kinds.push({ ending: '.cmd', snippet: 'shim.cmd', quote: batchWord, newline: '\r\n' });
-  return kinds.flatMap(({ ending, snippet, quote, newline }) =>
-    Object.entries(ENTRIES).map(([name, entry]) => {
-      const values = {
-        mark: SHIM_MARK,
-        entry,
-        node: quote(node),
-        main: quote(packageFile('bin', 'ccp.cjs')),
-        store: quote(store),
-      };
-      return {
-        file: storePath(store, 'shims', name + ending),
-        text: fillSnippet(snippet, values).replace(/\r?\n/g, newline),
-      };
-    }),
-  );
+const FOR_SH = { ending: '', snippet: 'shim.sh', quote: shellWord, newline: '\n' };
+/** Git Bash runs the first kind on Windows too. */
+const FOR_WINDOWS = [
+  { ending: '.mjs', snippet: 'shim.mjs', quote: (text: string) => JSON.stringify(text), newline: '\n' },
+  { ending: '.cmd', snippet: 'shim.cmd', quote: batchWord, newline: '\r\n' },
+  { ending: '.ps1', snippet: 'shim.ps1', quote: SHELLS.powershell.quote, newline: '\r\n' },
+];
+
+export function shimFiles({ store, platform }: Pick<Context, 'store' | 'platform'>): ShimFile[] {
+  return Object.entries(ENTRIES).flatMap(([name, entry]) => {
+    const kinds = [FOR_SH, ...(platform === 'win32' && entry !== STATUS_ENTRY ? FOR_WINDOWS : [])];
+    return kinds.map(({ ending, snippet, quote, newline }) => {
+      const paths = mapValues({ node: process.execPath, main: packageFile('bin', 'ccp.cjs'), store }, quote);
+      const text = fillSnippet(snippet, { mark: SHIM_MARK, name, entry, ...paths });
+      return { file: storePath(store, 'shims', name + ending), text: text.replace(/\r?\n/g, newline) };
+    });
+  });
 }
 
 /** Writes only what has changed, since this runs whenever a shell starts. */

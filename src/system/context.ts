@@ -33,21 +33,29 @@ function usualStore(env: Env, home: string, platform: NodeJS.Platform): string {
 /** A shell can open in a folder that has been deleted, and still runs its rc file there. */
 function workingDirectory(env: Env): string {
   try {
-    return process.cwd();
+    // Windows keeps the letter case that was typed after `cd`.
+    return process.platform === 'win32' ? realPath(process.cwd()) : process.cwd();
   } catch {
     return path.resolve('/', env.PWD ?? '');
   }
 }
 
+/** Windows compares the names of variables without letter case, so there ccp has them all in capitals. */
+export function inOneCase(env: Env, platform = process.platform): Env {
+  if (platform !== 'win32') return env;
+  return Object.fromEntries(Object.entries(env).map(([name, value]) => [name.toUpperCase(), value]));
+}
+
 export function createContext(given: Partial<Omit<Context, 'home'>> = {}): Context {
   // A copy, since each look at process.env is a call into Node.
-  const { env = { ...process.env }, platform = process.platform } = given;
+  const { env: variables = { ...process.env }, platform = process.platform } = given;
+  const env = inOneCase(variables, platform);
   const cwd = given.cwd === undefined ? workingDirectory(env) : realPath(path.resolve(given.cwd));
   const home = path.resolve(
     env[platform === 'win32' ? 'USERPROFILE' : 'HOME'] || process.getBuiltinModule('node:os').homedir(),
   );
   const store = env.CCP_HOME
     ? absolutePath(env.CCP_HOME, { home, cwd })
-    : given.store || usualStore(env, home, platform);
+    : path.resolve(given.store || usualStore(env, home, platform));
   return { env, cwd, home, store: realPath(store), platform };
 }

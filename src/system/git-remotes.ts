@@ -2,10 +2,10 @@
 import path from 'node:path';
 import type { Context } from './context.js';
 import { unlessFailing } from './failure.js';
-import { readText } from './files.js';
+import { listNames, readText } from './files.js';
 import { commonGitDir } from './git.js';
 import { absolutePath } from './paths.js';
-import { unique, words } from './text.js';
+import { escapeRegExp, unique, words } from './text.js';
 
 type Setting = [section: string, name: string, key: string, value: string];
 
@@ -36,18 +36,40 @@ export function plainAddress(url: string): string | undefined {
   return segments
     .join('/')
     .toLowerCase()
-    .replace(/\.git$/, '');
+    .replace(/\.git$/, '')
+    .replace(/^(dev\.azure\.com)\/v3\//, '$1/')
+    .replace('/_git/', '/');
+}
+
+const asPattern = (glob: string): RegExp =>
+  new RegExp(`^${escapeRegExp(glob).replaceAll('\\*', '.*').replaceAll('\\?', '.')}$`, 'i');
+
+/** Each line as its words, with the files that it includes in their place. */
+function readSshConfig(file: string, home: string, depth = 0): string[][] {
+  return (unlessFailing(() => readText(file)) ?? '').split('\n').flatMap((line) => {
+    const [key = '', ...values] = words(line.replace(/["=]/g, ' '));
+    if (key.toLowerCase() !== 'include' || depth > 4) return [[key.toLowerCase(), ...values]];
+    return values
+      .map((value) => path.parse(absolutePath(value, { home, cwd: path.join(home, '.ssh') })))
+      .flatMap(({ dir, base }) =>
+        (unlessFailing(() => listNames(dir)) ?? [])
+          .filter((name) => asPattern(base).test(name))
+          .map((name) => path.join(dir, name)),
+      )
+      .flatMap((included) => readSshConfig(included, home, depth + 1));
+  });
 }
 
 /** People with several accounts give one host several names in `~/.ssh/config`. */
 function realHost(home: string, alias: string): string | undefined {
-  const blocks = (unlessFailing(() => readText(path.join(home, '.ssh', 'config'))) ?? '')
-    .toLowerCase()
-    .split(/^\s*(?=(?:host|match)[\s=])/m);
-  const block = blocks.find(
-    (text) => text.startsWith('host') && words(text.split('\n')[0]!.replace(/["=]/g, ' ')).includes(alias, 1),
-  );
-  return block && /^\s*hostname[\s=]+"?([\w.-]+)/m.exec(block)?.[1];
+  let applies = false;
+  for (const [key, ...values] of readSshConfig(path.join(home, '.ssh', 'config'), home)) {
+    const fitting = (): string[] => values.filter((glob) => asPattern(glob.replace(/^!/, '')).test(alias));
+    if (key === 'host') applies = fitting().length > 0 && !fitting().some((glob) => glob.startsWith('!'));
+    else if (key === 'match') applies = false;
+    else if (key === 'hostname' && applies) return values[0]?.replace('%h', alias);
+  }
+  return undefined;
 }
 
 /** For each remote of the checkout whose root is `dir`, the addresses that it goes by. */
@@ -71,7 +93,10 @@ export function remotesAt(dir: string, { home, env }: Pick<Context, 'home' | 'en
       const address = plainAddress(spelling);
       const [alias = '', ...rest] = address?.split('/') ?? [];
       const host = address && !/^https?:/i.test(spelling) && realHost(home, alias);
-      return [...(address ? [address] : []), ...(host ? [plainAddress(`ssh://${host}/${rest.join('/')}`)!] : [])];
+      return [
+        ...(address ? [address] : []),
+        ...(host ? [plainAddress(`ssh://${host}/${rest.join('/')}`) ?? alias] : []),
+      ];
     });
   });
 }

@@ -36,6 +36,13 @@ export function withSlashes(file: string): string {
   return file.replaceAll(path.sep, '/');
 }
 
+/** `C:\users` as `/c/users`, which is also how Claude's permission rules have it. Elsewhere nothing changes. */
+export function inGitBash(file: string): string {
+  return path.sep === '/'
+    ? file
+    : withSlashes(file).replace(/^([a-z]):/i, (_all, drive: string) => `/${drive.toLowerCase()}`);
+}
+
 /** For display only. */
 export function withTilde(file: string, home: string): string {
   return isWithin(home, file) ? path.join('~', path.relative(home, file)) : file;

@@ -1,15 +1,19 @@
 import fs from 'node:fs';
 import type { Env } from './context.js';
 import { errorCode } from './failure.js';
+import { HOUR, MINUTE } from './time.js';
 
 /** A process id is used again, and means nothing in another container, so it comes with what tells those apart. */
 export interface ProcessMark {
   pid: number;
-  /** Start time in clock ticks, where there is a /proc. */
+  /** Its start in clock ticks, where there is a /proc. Elsewhere, a time. */
   start?: string;
   /** The pid namespace, where there is a /proc. */
   namespace?: string;
 }
+
+/** `ps` gives whole seconds. */
+const SLACK = 2000;
 
 function fromProc<T>(read: () => T): T | undefined {
   try {
@@ -27,11 +31,31 @@ function status(pid: number): { state?: string; start?: string } | undefined {
 
 export function thisProcess(): ProcessMark {
   const namespace = fromProc(() => fs.readlinkSync('/proc/self/ns/pid'))?.replace(/\D/g, '');
-  return { pid: process.pid, start: status(process.pid)?.start, namespace };
+  return { pid: process.pid, start: status(process.pid)?.start ?? aliveAt(Date.now()), namespace };
+}
+
+/** In place of a start time: a process of that id which began after this moment is another. */
+export const aliveAt = (time: number): string => `@${Math.ceil(time)}`;
+
+function ps(...args: string[]): string | undefined {
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
+  const env = { PATH: `${process.env.PATH ?? ''}:/bin`, LC_ALL: 'C', TZ: 'UTC' };
+  return spawnSync('ps', args, { encoding: 'utf8', env }).stdout?.trim() || undefined;
+}
+
+/** Where there is no /proc. `start` is `aliveAt`, or a date as `ps` prints it. In doubt, it is the same process. */
+function isSameByPs(pid: number, start: string): boolean {
+  const [, state, date] = /^(\S+)\s+(.*)/.exec(ps('-o', 'stat=', '-o', 'lstart=', '-p', String(pid)) ?? '') ?? [];
+  if (state?.startsWith('Z')) return false;
+  const began = Date.parse(`${date} UTC`);
+  if (start.startsWith('@')) return !(began > Number(start.slice(1)) + SLACK);
+  // The date may be in any time zone.
+  const apart = Math.abs(began - Date.parse(`${start} UTC`));
+  return !(apart > 15 * HOUR || (apart + SLACK) % (15 * MINUTE) > 2 * SLACK);
 }
 
 /** A process in another container can't be seen from here, so `ifUnseen` decides. */
-export function isAlive({ pid, start, namespace }: ProcessMark, ifUnseen: boolean, inspect = status): boolean {
+export function isAlive({ pid, start, namespace }: ProcessMark, ifUnseen: boolean): boolean {
   if (namespace && namespace !== thisProcess().namespace) return ifUnseen;
   if (!Number.isInteger(pid) || pid <= 0) return false;
   try {
@@ -39,7 +63,8 @@ export function isAlive({ pid, start, namespace }: ProcessMark, ifUnseen: boolea
   } catch (error) {
     if (errorCode(error) !== 'EPERM') return false;
   }
-  const found = inspect(pid);
+  if (start && !/^\d+$/.test(start)) return process.platform === 'win32' || isSameByPs(pid, start);
+  const found = status(pid);
   return !found || (found.state !== 'Z' && (!start || start === found.start));
 }
 
@@ -52,6 +77,5 @@ export function environmentOf(pid: number): Env | undefined {
 /** The same as one text, which is all that macOS gives. */
 export function environmentText(pid: number, platform: NodeJS.Platform): string | undefined {
   if (platform !== 'darwin') return fromProc(() => fs.readFileSync(`/proc/${pid}/environ`, 'utf8'));
-  const { spawnSync } = process.getBuiltinModule('node:child_process');
-  return spawnSync('/bin/ps', ['-Eww', '-o', 'command=', '-p', String(pid)], { encoding: 'utf8' }).stdout || undefined;
+  return ps('-Eww', '-o', 'command=', '-p', String(pid));
 }

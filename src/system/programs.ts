@@ -1,9 +1,10 @@
 // Finding and starting programs, the way each platform does.
+import { batchArgument, batchCommand } from 'cross-spawn/lib/util/escape.js';
 import fs from 'node:fs';
 import path from 'node:path';
-import { batchArgument, batchCommand } from 'cross-spawn/lib/util/escape.js';
-import type { Context, Env } from './context.js';
+import type { Context } from './context.js';
 import { usageFailure } from './failure.js';
+import { KIB, readText, stat } from './files.js';
 
 type Surroundings = Pick<Context, 'env' | 'cwd' | 'platform'>;
 
@@ -17,23 +18,28 @@ export function isExecutable(file: string): boolean {
   }
 }
 
-/** Windows compares the names of variables without letter case. */
-function windowsVariable(env: Env, name: string): string | undefined {
-  return env[Object.keys(env).find((key) => key.toUpperCase() === name) ?? name];
-}
-
 /** Every file that `command` could mean, in the order that a shell tries them. */
 export function programCandidates(command: string, { env, cwd, platform }: Surroundings): string[] {
   const windows = platform === 'win32';
-  const searchPath = windows ? (windowsVariable(env, 'PATH') ?? '').replaceAll('"', '') : (env.PATH ?? '/usr/bin:/bin');
+  const searchPath = windows ? (env.PATH ?? '').replaceAll('"', '') : (env.PATH ?? '/usr/bin:/bin');
   const dirs = (windows ? /[/\\]/ : /\//).test(command) ? [cwd] : searchPath.split(windows ? ';' : ':');
-  const known = windows ? (windowsVariable(env, 'PATHEXT') ?? '.COM;.EXE;.BAT;.CMD').toLowerCase().split(';') : [''];
+  const known = windows ? (env.PATHEXT ?? '.COM;.EXE;.BAT;.CMD').toLowerCase().split(';') : [''];
   const endings = known.includes(path.extname(command).toLowerCase()) ? [''] : known;
   return dirs.flatMap((dir) => endings.map((ending) => path.resolve(cwd, dir, command + ending)));
 }
 
 export function findProgram(command: string, surroundings: Surroundings): string | undefined {
-  return programCandidates(command, surroundings).find(isExecutable);
+  const found = programCandidates(command, surroundings).find(isExecutable);
+  return found && behindBatchFile(found);
+}
+
+/** npm's batch file for a program only calls that. Started directly, it takes any argument. */
+export function behindBatchFile(file: string): string {
+  const text = /\.cmd$/i.test(file) && (stat(file)?.size ?? 0) < 4 * KIB ? readText(file) : undefined;
+  const [, relative] =
+    /^@ECHO off\r?\nGOTO start[^]*CALL :find_dp0\s+"%dp0%\\([^"%]+\.exe)"\s+%\*\s*$/i.exec(text ?? '') ?? [];
+  const program = relative && path.resolve(file, '..', ...relative.split('\\'));
+  return program && isExecutable(program) ? program : file;
 }
 
 export interface SpawnLine {
@@ -52,6 +58,6 @@ export function spawnLine(file: string, args: string[], { env, platform }: Omit<
     );
   }
   const line = [batchCommand(file), ...args.map(batchArgument)].join(' ');
-  const shell = windowsVariable(env, 'COMSPEC') ?? 'cmd.exe';
+  const shell = env.COMSPEC ?? 'cmd.exe';
   return { file: shell, args: ['/d', '/e:on', '/v:off', '/s', '/c', `"${line}"`], windowsVerbatimArguments: true };
 }

@@ -7,6 +7,7 @@ import { MINUTE } from './time.js';
 export interface Ran {
   failed: boolean;
   timedOut: boolean;
+  exitCode?: number;
   /** Why it could not be started. */
   code?: string;
   stdout: string;

@@ -1,12 +1,12 @@
 // What the oclif commands have in common.
-import { stripVTControlCharacters } from 'node:util';
 import { Args, Command, Flags, type Interfaces } from '@oclif/core';
-import { type Context, createContext } from '../system/context.js';
-import { type Problem, usageFailure } from '../system/failure.js';
+import { stripVTControlCharacters } from 'node:util';
+import { createContext, type Context } from '../system/context.js';
+import { usageFailure, type Problem } from '../system/failure.js';
 import { didYouMean } from '../system/suggest.js';
 import { splitAtDashes } from './arguments.js';
 import { problemLines } from './errors.js';
-import { inform, type Line, print, printJson, styled } from './output.js';
+import { inform, print, printJson, styled, type Line } from './output.js';
 
 /** oclif would otherwise fill a missing argument from piped input. */
 export const required = (description: string): Interfaces.Arg<string> =>
@@ -71,6 +71,10 @@ export abstract class CcpCommand extends Command {
       : said
           .replace('required flag ', 'required flag --')
           .replace(/=\S* cannot also be provided when using/, " can't be used with");
-    throw usageFailure(message, `See: ccp ${this.id} --help`);
+    const mayLackDashes = (this.ctor as typeof CcpCommand).passesOn && !this.passedOn && this.context.env.PSMODULEPATH;
+    throw usageFailure(
+      message,
+      `${mayLackDashes ? "PowerShell takes -- for itself, so write it in quotes: '--'\n" : ''}See: ccp ${this.id} --help`,
+    );
   }
 }

@@ -84,7 +84,7 @@ export function withDashes(argv: string[], { flags }: DirectCommand): string[] {
 
 export async function runDirect(id: string, command: DirectCommand, argv: string[]): Promise<void> {
   const [own, passedOn] = command.launches ? splitAtDashes(argv) : [argv];
-  const hint = `${command.launches ? `The command and its options go after --, as in: ccp ${id} work -- claude -p hello\n` : ''}See: ccp ${id} --help`;
+  const hint = `${command.launches ? `Claude's options go after its name, as in: ccp ${id} work claude -p hello\n` : ''}See: ccp ${id} --help`;
   const { values, positionals } = parseFlags(own, command, hint);
   const extra = positionals[command.argument ? 1 : 0];
   if (extra !== undefined) throw usageFailure(`Unexpected argument: ${extra}`, hint);

@@ -1,13 +1,12 @@
 // The Agent SDK's workers. They are started through ccp, so what a caller adds to its options meets a launch's checks.
 import path from 'node:path';
 import { isSdkCopy } from '../claude/layout.js';
-import { runningPids } from '../claude/sessions.js';
 import { CONFIG_DIR } from '../claude/variables.js';
 import { claudeInvocation } from '../launch/invocation.js';
 import type { Launch, LaunchOptions } from '../launch/prepare.js';
-import type { Selection } from '../profile/selection.js';
-import type { Context, Env } from '../system/context.js';
-import { unlessFailing } from '../system/failure.js';
+import { selectProfile, type Selection } from '../profile/selection.js';
+import { inOneCase, type Context, type Env } from '../system/context.js';
+import { failure } from '../system/failure.js';
 import { stop } from '../system/orphans.js';
 import { realPath } from '../system/paths.js';
 import { commandLineServers } from './inventory.js';
@@ -55,6 +54,17 @@ async function prepareForSdk(
   return { ...launch, program: command, args: [...before, ...launch.args], env: { ...launch.env, ...copy } };
 }
 
+/** A profile that the folder chose is not for another folder. */
+function checkFolder(context: Context, { profile, origin }: Selection, cwd: string): void {
+  const there = origin === 'argument' || cwd === context.cwd ? profile : selectProfile({ ...context, cwd }).profile;
+  if (there.dir !== profile.dir)
+    throw failure(
+      'profile_conflict',
+      `These options are for ${profile.name}, but the profile for ${cwd} is ${there.name}.`,
+      'Give cwd or profile to sdkOptions itself.',
+    );
+}
+
 /** The SDK's Claudes that are running, and the directory of each. */
 const workers = new Map<SdkProcess, string>();
 
@@ -63,31 +73,22 @@ export function spawner(context: Context, selection: Selection, options: SdkWork
   // The SDK calls this as a method of its options, and leaves their `stderr` to whoever starts the process.
   return function <Process>(this: { stderr?: (text: string) => void } | undefined, request: SpawnRequest) {
     const cwd = realPath(path.resolve(request.cwd ?? ''));
-    const prepared = prepareForSdk({ ...context, cwd, env: request.env }, selection, request, options).then(
-      (launch) => {
-        for (const { text, onlyOnTerminal } of launch.notes) if (!onlyOnTerminal) warn(text);
-        return launch;
-      },
-    );
-    const worker = new SdkProcess(prepared, cwd, request.signal, this?.stderr);
+    const prepare = async (): Promise<Launch> => {
+      checkFolder(context, selection, cwd);
+      const launch = await prepareForSdk({ ...context, cwd, env: inOneCase(request.env) }, selection, request, options);
+      for (const { text, onlyOnTerminal } of launch.notes) if (!onlyOnTerminal) warn(text);
+      return launch;
+    };
+    const worker = new SdkProcess(prepare(), cwd, request.signal, this?.stderr);
     workers.set(worker, selection.profile.dir);
     void worker.ended.then(() => workers.delete(worker));
     return worker as Process;
   };
 }
 
-/** A Claude that is still ending would make its directory again. */
-export async function endClaudesIn(dir: string): Promise<void> {
+/** Also those that are only starting, and have left no mark there yet. */
+export async function endWorkersIn(dir: string): Promise<void> {
   const running = [...workers].flatMap(([worker, where]) => (where === dir ? [worker] : []));
   for (const worker of running) stop(worker, worker.ended);
   await Promise.all(running.map(({ ended }) => ended));
-  // Those that were started in other ways.
-  const others = {
-    kill: (signal: NodeJS.Signals) => runningPids(dir).forEach((pid) => unlessFailing(() => process.kill(pid, signal))),
-  };
-  const ended = (async () => {
-    while (runningPids(dir).length > 0) await new Promise((resolve) => setTimeout(resolve, 50));
-  })();
-  stop(others, ended);
-  await ended;
 }

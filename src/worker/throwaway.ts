@@ -1,5 +1,7 @@
 // Profiles that last for one command.
+import { forgetInKeychain } from '../claude/keychain.js';
 import { settingsFile, stateFile } from '../claude/layout.js';
+import { runningPids } from '../claude/sessions.js';
 import { readSettings } from '../claude/settings-file.js';
 import type { Settings } from '../claude/settings.js';
 import { inheritedSignIn, withSignIn } from '../claude/sign-in.js';
@@ -21,8 +23,9 @@ import type { ProfileRecord } from '../profile/record.js';
 import { signInAt } from '../profile/sign-in.js';
 import { writable } from '../profile/stand-in.js';
 import type { Context } from '../system/context.js';
-import { failure, toProblem } from '../system/failure.js';
+import { failure, toProblem, unlessFailing } from '../system/failure.js';
 import { interruptible } from '../system/interrupts.js';
+import { stop } from '../system/orphans.js';
 import { writeJson } from '../system/write.js';
 import type { Template } from '../template/template.js';
 
@@ -76,6 +79,18 @@ async function fill(
   if (template && source) lendSignIn(context, source, profile);
 }
 
+/** One that a script left running would make the directory again. */
+async function endClaudesIn(dir: string): Promise<void> {
+  const others = {
+    kill: (signal: NodeJS.Signals) => runningPids(dir).forEach((pid) => unlessFailing(() => process.kill(pid, signal))),
+  };
+  const ended = (async () => {
+    while (runningPids(dir).length > 0) await new Promise((resolve) => setTimeout(resolve, 50));
+  })();
+  stop(others, ended);
+  await ended;
+}
+
 /** It has its source's name, unless it is to be found by a name of its own. */
 export async function makeThrowaway(context: Context, makings: Makings, { isNamed = false } = {}): Promise<Throwaway> {
   const store = writable(context.store);
@@ -110,7 +125,9 @@ export async function makeThrowaway(context: Context, makings: Makings, { isName
     },
     async remove() {
       if (isSettled) return;
+      await endClaudesIn(record.dir);
       await keepSignOfOtherLogin(context, record).catch(toProblem);
+      await forgetInKeychain(context, record.dir).catch(toProblem);
       discard(store, record);
       isSettled = true;
     },

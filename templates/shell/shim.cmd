@@ -1,13 +1,9 @@
 @echo off
-rem {{mark}}. It holds no rules: it finds Node and ccp, and calls ccp's launch function.
+rem {{mark}}. cmd reads this in a code page of its own, so all paths are in the file that it calls.
 setlocal DisableDelayedExpansion
 set __ccp_node={{node}}
 if not exist %__ccp_node% set __ccp_node=node
-if not exist {{main}} goto moved
 set "CCP_NODE_OPTIONS=%NODE_OPTIONS%"
 set NODE_OPTIONS=
-%__ccp_node% -- {{main}} {{entry}} {{store}} %*
+%__ccp_node% -- "%~dp0{{name}}.mjs" %*
 exit /b %ERRORLEVEL%
-:moved
-echo ccp: ccp has moved, so claude was not started. Install ccp again and open a new shell. 1>&2
-exit /b 125

@@ -44,7 +44,7 @@ test('slips get a suggestion, and wrong usage exits 2', async ({ box }) => {
   expectFailure(await box.tryCcp('craete x'), 2, 'Did you mean create?');
   expectFailure(await box.tryCcp('create x --form work'), 2, 'Did you mean --from?');
   expectFailure(await box.tryCcp('exec --laen'), 2, 'Did you mean --lean?');
-  expectFailure(await box.tryCcp('exec work claude'), 2, 'after --');
+  expectFailure(await box.tryCcp('exec work --continue'), 2, 'ccp exec work claude');
   expectFailure(await box.tryCcp('path wrok'), 1, 'Did you mean work?');
   expectFailure(await box.tryCcp('create', { input: 'piped\n' }), 2, 'Missing');
   expect(await box.ccpJson('path nope')).toEqual({

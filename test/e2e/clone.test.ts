@@ -206,11 +206,13 @@ test('odd entries are reported in one line; inner links and modes are kept', asy
   fs.symlinkSync(at('scripts/run.sh'), at('run'));
   await box.ok(program('mkfifo'), [at('pipe')]);
   fs.chmodSync(at('locked/file'), 0o444);
-  fs.writeFileSync(Buffer.from(at('caf\xe9'), 'latin1'), '');
+  // macOS allows no such name.
+  const oddNames = process.platform === 'darwin' ? [] : ['1 non-UTF-8 name'];
+  if (oddNames[0]) fs.writeFileSync(Buffer.from(at('caf\xe9'), 'latin1'), '');
 
   const { stdout } = await box.ccp('create work --from default');
   const skipped = stdout.split('\n').find((line) => line.startsWith('Skipped'));
-  for (const words of ['85 dangling links', '2 looping links', '1 socket or pipe', '1 non-UTF-8 name'])
+  for (const words of ['85 dangling links', '2 looping links', '1 socket or pipe', ...oddNames])
     expect(skipped).toContain(words);
   const { dir } = await box.ccpJson('path work');
   expect(fs.readlinkSync(`${dir}/run`)).toBe('scripts/run.sh');

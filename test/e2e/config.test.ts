@@ -126,13 +126,13 @@ test('--edit checks the result, keeps a refused draft, and loses nothing that wa
   const dir = await box.create('a');
   changeSettings(box, dir, { model: 'opus', verbose: true });
   const edit = (EDITOR) => box.tryCcp('config a --edit', { env: { EDITOR } });
-  expect(await edit('ccp config a theme dark && sed -i s/opus/haiku/')).toMatchObject({ code: 0 });
+  expect(await edit('ccp config a theme dark && sed -i.old s/opus/haiku/')).toMatchObject({ code: 0 });
   expect(settingsOf(box, dir)).toMatchObject({ model: 'haiku', theme: 'dark' });
 
   const before = snapshot(dir);
   for (const [editor, words] of [
-    ['sed -i s/true/7/', 'verbose'],
-    ['sed -i s/true/tru/', 'line'],
+    ['sed -i.old s/true/7/', 'verbose'],
+    ['sed -i.old s/true/tru/', 'line'],
   ]) {
     const result = await edit(editor);
     expectFailure(result, 1, words);
@@ -144,5 +144,5 @@ test('--edit checks the result, keeps a refused draft, and loses nothing that wa
   expect(snapshot(dir)).toEqual(before);
 
   box.write({ 'settings.json': '{"model": "opus",}' }, dir);
-  expect([(await edit('sed -i s/,//')).code, settingsOf(box, dir)]).toEqual([0, { model: 'opus' }]);
+  expect([(await edit('sed -i.old s/,//')).code, settingsOf(box, dir)]).toEqual([0, { model: 'opus' }]);
 });

@@ -19,7 +19,7 @@ test.for(PAGES.filter((page) => commandsOf(page).length > 0))('the commands in %
 
 test("the library's example works", async ({ box, api }) => {
   await signedIn(box, 'cron');
-  box.write({ 'worker.mjs': codeBlocks('docs/workers.md', 'js')[0], 'node_modules/.keep': '' }, 'project');
+  box.write({ 'worker.mjs': codeBlocks('docs/library.md', 'js')[0], 'node_modules/.keep': '' }, 'project');
   fs.symlinkSync(repo, box.path('project/node_modules/ccp'));
   fs.symlinkSync(`${repo}/test/tools/node_modules/@anthropic-ai`, box.path('project/node_modules/@anthropic-ai'));
   expect((await box.ok('node', ['worker.mjs'])).stdout).toContain('result');

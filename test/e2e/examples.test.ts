@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { expect } from 'vitest';
-import { serverStarts } from '../support/fixtures.js';
+import { serversStarted } from '../support/fixtures.js';
 import { setUpOrchestrator, tickets } from '../support/orchestrator.js';
-import { closing, expectFailure, isRunning, processesIn, signedIn, test, toolsOf } from '../support/test.js';
+import { closing, expectFailure, processesIn, signedIn, test, toolsOf } from '../support/test.js';
 import { program, repo } from '../support/tools.js';
 
 test('the orchestrator gives each worker its account and tools, and leaves nothing behind', async ({ box }) => {
@@ -25,7 +25,7 @@ test('the orchestrator gives each worker its account and tools, and leaves nothi
     else expect(seen).toEqual([['token-support'], ['Read'], false]);
   }
   await expect.poll(() => processesIn(box)).toEqual([]);
-  expect(serverStarts(box).map(({ name, pid }) => [name, isRunning(pid)])).toEqual(Array(5).fill(['logs', false]));
+  expect(serversStarted(box)).toEqual(['logs']);
   expect(['dirs', 'trash', 'scratch'].map((area) => fs.readdirSync(`${box.store}/${area}`).length)).toEqual([3, 0, 0]);
 });
 

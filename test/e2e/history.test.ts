@@ -11,6 +11,7 @@ import {
   test,
   untilPrinted,
 } from '../support/test.js';
+import { program } from '../support/tools.js';
 import { said, writeConversation } from '../support/transcripts.js';
 
 const titles = async (box, args = '', options) =>
@@ -112,7 +113,7 @@ describe('history', () => {
     );
     write([said('user', 'big'), said('user', 'y'.repeat(20_000_000)), said('user', 'needle after it')], 3);
     fs.mkdirSync(box.path('.claude/projects/x/folder.jsonl'), { recursive: true });
-    await box.ok('/usr/bin/mkfifo', [box.path('.claude/projects/x/pipe.jsonl')]);
+    await box.ok(program('mkfifo'), [box.path('.claude/projects/x/pipe.jsonl')]);
     expect(await titles(box)).toEqual([null, 'needle \x1b[2J\u202e', 'big']);
     const { stdout } = await box.ccp('history --grep needle');
     expect(stdout).toMatch(/needle \\u001b\[2J\\u202e[^]*needle after it/);
@@ -150,6 +151,23 @@ describe('resume without --from', () => {
     await box.ccp(`resume --id ${id} -- -p again`, elsewhere);
     expect(api.requests.at(-1).credentials).toEqual(['token-first']);
     expect(await box.ccpJson('history first --grep again')).toMatchObject([{ id }]);
+  });
+
+  test("a look-alike folder's conversation is not taken, and a refusal leaves no copy", async ({ box }) => {
+    const [dir, cwd] = [await box.create('acme'), box.path('acme/app')];
+    box.write({ 'acme/app/.keep': '', stub: '#!/bin/sh\n' });
+    const { id } = writeConversation(box, '.claude', cwd, [said('user', 'own')], { daysAgo: 1 });
+    writeConversation(box, '.claude', box.path('acme-app'), [said('user', 'other')]);
+    box.write({ [`.claude/file-history/${id}/x@v1`]: 'checkpoint', [`${dir}/settings.json`]: '{' });
+    const options = { cwd, env: { CCP_CLAUDE: box.path('stub') } };
+    expect((await box.tryCcp('resume acme --from default', options)).code).not.toBe(0);
+    box.write({ 'settings.json': {} }, dir);
+    await box.ccp('resume acme --from default', options);
+    const copies = await box.ccpJson('history acme');
+    expect([copies.map(({ title }) => title), box.read(dir, 'file-history', copies[0].id, 'x@v1')]).toEqual([
+      ['own'],
+      'checkpoint',
+    ]);
   });
 
   test('trust is not written under a running Claude, nor made up', async ({ box, api }) => {

@@ -159,6 +159,7 @@ test('a wrong option is an error, and never means another profile', async ({ box
     "currentProfile('work')",
     "temporaryProfile({ profile: 'work' })",
     "createProfile({ name: 'new' })",
+    'requireChoice()',
     "login('work', {})",
     "login('work', { token: 'a', bedrock: 'b' })",
   ];
@@ -223,7 +224,7 @@ test('a temporary profile goes by its name, signs in as its source does, and end
 
 test("options that are added to sdkOptions meet exec's checks and warnings", async ({ box, api }) => {
   changeState(box, await signedIn(box, 'work'), { mcpServers: { big: server('big', 200) } });
-  box.write({ 'other/.claude/settings.json': { env: { ANTHROPIC_API_KEY: 'project' } } });
+  box.write({ 'client/.ccprofile': 'work', 'other/.claude/settings.json': { env: { ANTHROPIC_API_KEY: 'project' } } });
   const { warned, refusals } = await inLibrary(
     box,
     `const { query, createSdkMcpServer, tool } = await import('${agentSdk()}');
@@ -239,6 +240,7 @@ test("options that are added to sdkOptions meet exec's checks and warnings", asy
     const refusals = [];
     for (const added of [{ settings: { model: 5 } }, { cwd: '${box.path('other')}' }, { extraArgs: { nope: null } }])
       await ask({}, added).catch(({ message }) => refusals.push(message));
+    await ask({ profile: undefined }, { cwd: '${box.path('client')}' }).catch(({ message }) => refusals.push(message));
     return { warned, refusals };`,
   );
   const [plain, lean, own] = api.requests.filter(({ isMessage }) => isMessage);
@@ -247,7 +249,7 @@ test("options that are added to sdkOptions meet exec's checks and warnings", asy
   expect(own.raw).toContain('own-prompt');
   expect(own.raw).toContain('mcp__mine__own');
   expect(refusals).toEqual(
-    ['Expected string', 'would replace the sign-in', "unknown option '--nope'"].map((words) =>
+    ['Expected string', 'would replace the sign-in', "unknown option '--nope'", 'is work'].map((words) =>
       expect.stringContaining(words),
     ),
   );

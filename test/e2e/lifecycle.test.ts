@@ -195,8 +195,8 @@ describe('resume', () => {
 });
 
 test.for([
-  ['another container', (domain) => domain.replace(/\[\d+\]/, '[1]')],
-  ['another machine', (domain) => domain.replace(/:\w*:/, ':0123:')],
+  ['another container', (domain) => `linux:${/^linux:(\w*):/.exec(domain)?.[1] ?? ''}:pid:[1]`],
+  ['another machine', (domain) => `linux:0123:pid:${/\[\d+\]/.exec(domain)?.[0] ?? '[1]'}`],
 ])('a profile is not deleted under a Claude in %s that has been idle for days', async ([, elsewhere], { box }) => {
   const dir = await box.create('work');
   const claude = await runningClaude(box, 'work');

@@ -228,3 +228,19 @@ test('a purge says what it deleted, and each command that it gives deletes what 
     /acme|client-database|notes/,
   );
 });
+
+test("a purge gives no command that would take other projects' history, or that needs a folder which is gone", async ({
+  box,
+}) => {
+  const dir = await box.create('acme');
+  for (const cwd of [box.home, box.path('code')])
+    for (const config of [dir, '.claude']) writeConversation(box, config, cwd, [said('user', 'hi')]);
+  writeConversation(box, '.claude', box.path('code/mine'), [said('user', 'hi')]);
+  box.write({ 'gone/.keep': '' });
+  await box.ccp('use acme --private', { cwd: box.path('gone') });
+  fs.rmSync(box.path('gone'), { recursive: true });
+  expect([(await box.ccpJson('remove acme --purge --yes')).remaining, await box.ccpJson('use --list')]).toEqual([
+    [],
+    [],
+  ]);
+});

@@ -156,3 +156,32 @@ test('mending that is killed can be run again, even for a copy inside the origin
   for (let step = 9; step < 90; step += Math.ceil(19 / scale))
     expect(await mended({ NODE_OPTIONS, CRASH_AT: step }), `step ${step}`).toEqual(whole);
 });
+
+test("a copied home's shim refuses, and its worktrees keep their rule", async ({ box }) => {
+  await box.create('acme');
+  await box.ok('sh', [
+    '-c',
+    'ccp use acme --private; ccp init bash; git init -q; git commit -qm x --allow-empty; git worktree add ../tree',
+  ]);
+  const expectUntouched = await copyHome(box, 'home2');
+  expectFailure(await box.run(`${box.store}/shims/claude`, ['-p', 'hi']), 125, 'ccp doctor --fix');
+  await box.tryCcp('doctor acme --fix');
+  expect(await box.ccpJson('current', { cwd: box.path('tree') })).toMatchObject({ name: 'acme' });
+  expectUntouched();
+});
+
+test.for(['becomes a link', 'moves without its store'])(
+  'a private rule holds when the home %s',
+  async (how, { box }) => {
+    if (how !== 'becomes a link') box.env.CCP_HOME = `${box.root}/store`;
+    await box.create('acme');
+    await box.ccp('use acme --private');
+    fs.renameSync(box.home, `${box.root}/data`);
+    if (how === 'becomes a link') fs.symlinkSync('data', box.home);
+    else box.env.HOME = `${box.root}/data`;
+    const there = { cwd: `${box.root}/data/project` };
+    expect(await box.ccpJson('current', there)).toMatchObject({ name: 'acme' });
+    await box.ccp('use --unset --private', there);
+    expect(await box.ccpJson('use --list', there)).toEqual([]);
+  },
+);

@@ -51,13 +51,15 @@ test('a remote is known in every usual spelling, and a pattern stops at a slash'
   box.write({
     '.gitconfig': '[include]\n\tpath = ~/.gitconfig.more\n',
     '.gitconfig.more': '[url "git@github.com:"]\n\tinsteadOf = gh:\n',
-    '.ssh/config': 'Host other\n  HostName gitlab.com\n\nHost home work\n  User git\n  HostName ssh.github.com\n',
+    '.ssh/config':
+      'Host other\n  HostName gitlab.com\n\nHost home work\n  User git\n  HostName ssh.github.com\nMatch all\nInclude conf.d/*\n',
+    '.ssh/conf.d/a': 'Host gh-* !gh-not\n  HostName=github.com\n',
   });
   const withRemote = (config) => (box.write({ 'project/.git/config': config }), chosen(box));
   const withUrl = (url) => [url, withRemote(`[core]\n\tbare = false\n[remote "origin"]\n\turl = ${url}\n`)];
   const ours =
     `https://github.com/acme/x https://me:pw@github.com:443/ACME/x.git/ git@github.com:acme/x.git github.com:/acme/x
-    ssh://git@ssh.github.com:443/acme/x git://github.com/acme/x git+ssh://git@github.com/acme/group/x gh:acme/x git@work:acme/x`.split(
+    ssh://git@ssh.github.com:443/acme/x git://github.com/acme/x git+ssh://git@github.com/acme/group/x gh:acme/x git@work:acme/x git@gh-acme:acme/x`.split(
       /\s+/,
     );
   const others =

@@ -21,11 +21,13 @@ import {
   expectFailure,
   gateway,
   isRunning,
+  processesIn,
   requestOf,
   signedIn,
   snapshot,
   test,
   toolsOf,
+  untilAsked,
   untilPrinted,
 } from '../support/test.js';
 
@@ -199,7 +201,7 @@ describe('masks', () => {
     const settings = {
       env: { TOKEN: 'SECRET' },
       deniedMcpServers: [{ serverName: 's1' }],
-      hooks: hook('cat /proc/$PPID/cmdline > ~/cmdline'),
+      hooks: hook('ps -ww -o args= -p $PPID > ~/cmdline'),
     };
     box.write({ 'project/mine.json': settings });
     const { servers } = await call(box, api, '--without-mcp s0 --only-plugin dep', ['--settings', 'mine.json']);
@@ -315,8 +317,8 @@ describe('--token-ceiling', () => {
   test('does not count what a resumed conversation used before', async ({ box }) => {
     await closing(startAnthropic(box, { usage }));
     await signedIn(box, 'work');
-    const { session_id: id } = JSON.parse((await watched(box, '123', 'json')).stdout);
-    for (const resume of ['--continue', `--resume ${id}`, `--resume ${id} --fork-session`])
+    const { session_id: id } = JSON.parse((await watched(box, '123', 'json -n nightly')).stdout);
+    for (const resume of ['--continue', '--resume nightly', `--resume ${id}`, `--resume ${id} --fork-session`])
       expect((await watched(box, '122', `json ${resume}`)).stderr).toContain('used 123 input');
   });
 
@@ -374,6 +376,24 @@ describe('--temp', () => {
     });
     expect((await box.ccp(['exec', 'work', '--temp', '--', 'ccp', 'path'])).stdout).toContain('/dirs/temp-');
     expect([snapshot(work), dirsIn(box).length, fs.readdirSync(`${box.store}/trash`)]).toEqual([before, 1, []]);
+  });
+
+  test('ends a Claude that a script left running, before the directory goes', async ({ box }) => {
+    const api = await closing(startAnthropic(box, { reply: () => new Promise(() => {}) }));
+    await signedIn(box, 'work');
+    const child = box.start('ccp', [
+      'exec',
+      'work',
+      '--temp',
+      '--',
+      'sh',
+      '-c',
+      'claude -p hello > /dev/null 2>&1; echo after',
+    ]);
+    await untilAsked(api, 'hello');
+    child.kill();
+    await child.done;
+    expect([processesIn(box), dirsIn(box).length]).toEqual([[], 1]);
   });
 
   test('is refused for a background job, and with --keep can be restored', async ({ box, api }) => {

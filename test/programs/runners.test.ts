@@ -4,13 +4,14 @@ import { expect } from 'vitest';
 import { login } from '../support/fixtures.js';
 import { codeBlocks, followAlong } from '../support/docs.js';
 import { signedIn, test } from '../support/test.js';
-import { program, realClaude } from '../support/tools.js';
+import { program, realClaude, repo } from '../support/tools.js';
 
 const PAGE = 'docs/templates.md';
 
-test('actionlint accepts the GitHub Actions workflow', async ({ box }) => {
+test("actionlint accepts the example workflow, and this project's own", async ({ box }) => {
+  const own = fs.readdirSync(`${repo}/.github/workflows`).map((name) => `${repo}/.github/workflows/${name}`);
   box.write({ 'project/review.yml': codeBlocks(PAGE, 'yaml')[0] });
-  expect(await box.run(program('actionlint'), ['review.yml'])).toMatchObject({ code: 0, stdout: '' });
+  expect(await box.run(program('actionlint'), ['review.yml', ...own])).toMatchObject({ code: 0, stdout: '' });
 });
 
 test('GNU parallel runs 20 jobs from one template', async ({ box, api }) => {

@@ -8,7 +8,8 @@ export const MAIN_JOB = [
   'ccp add-mcp work servers.json',
   "ccp login work --key-command 'echo made-up-key'",
   'ccp exec work -- claude -p hello',
-  'echo work > .ccprofile && ccp exec -- claude -p hello',
+  'ccp use work',
+  'ccp exec -- claude -p hello',
   'ccp list',
   'ccp show',
 ];

@@ -4,7 +4,7 @@ import http from 'node:http';
 import { text } from 'node:stream/consumers';
 import tls from 'node:tls';
 import { crc32 } from 'node:zlib';
-import { program } from './tools.js';
+import { generate } from 'selfsigned';
 
 /** What a sign-in code is exchanged for, unless a test changes `login`. */
 const LOGIN = {
@@ -73,8 +73,18 @@ export async function startMockApi({
   };
 }
 
-const CERTIFICATE = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -keyout api.key -out api.pem
-  -subj /CN=api.anthropic.com -addext subjectAltName=DNS:api.anthropic.com,DNS:platform.claude.com,DNS:acme.services.ai.azure.com`;
+const HOSTS = ['api.anthropic.com', 'platform.claude.com', 'acme.services.ai.azure.com'];
+
+const makeCertificate = () =>
+  generate([{ name: 'commonName', value: HOSTS[0] }], {
+    keyType: 'ec',
+    algorithm: 'sha256',
+    notBeforeDate: new Date(Date.now() - 86_400_000),
+    extensions: [
+      { name: 'basicConstraints', cA: true },
+      { name: 'subjectAltName', altNames: HOSTS.map((value) => ({ type: 2, value })) },
+    ],
+  });
 
 /**
  * Makes a mock stand in for Claude's built-in endpoint throughout a sandbox. It acts as the HTTPS
@@ -82,8 +92,9 @@ const CERTIFICATE = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 
  */
 export async function startAnthropic(box, options) {
   const api = await startMockApi(options);
-  await box.ok(program('openssl'), CERTIFICATE.split(/\s+/), { cwd: box.root });
-  const secure = tls.createServer({ key: box.read(box.root, 'api.key'), cert: box.read(box.root, 'api.pem') });
+  const { private: key, cert } = await makeCertificate();
+  box.write({ 'api.pem': cert }, box.root);
+  const secure = tls.createServer({ key, cert });
   secure.on('secureConnection', (socket) => api.server.emit('connection', socket));
   api.server.on('connect', (_request, socket) => {
     socket.on('error', () => {}).write('HTTP/1.1 200 OK\r\n\r\n');

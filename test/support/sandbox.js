@@ -4,33 +4,29 @@ import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { findProgram, realClaude, repo } from './tools.js';
+import { findProgram, onWindows, realClaude, repo } from './tools.js';
 
 // PATH holds only links to these, so a `claude` elsewhere on the machine is out of reach.
 const SYSTEM_PROGRAMS = `sh bash env cat cp rm mv ls ln mkdir chmod head tail grep sed tr sort wc sleep touch printenv
   dirname basename readlink uname id git ps stty tty true false du seq which printf`.split(/\s+/);
+
+const CCP = path.join(repo, 'bin/ccp.cjs');
 
 /** Nothing listens on the discard port, so a request that no mock was set up for goes nowhere. */
 const NO_API = 'http://127.0.0.1:9';
 
 export class Sandbox {
   constructor({ homeName = 'home', node = process.execPath } = {}) {
-    this.root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'ccp-')));
+    this.root = fs.realpathSync.native(fs.mkdtempSync(path.join(os.tmpdir(), 'ccp-')));
     this.home = path.join(this.root, homeName);
     this.bin = path.join(this.root, 'bin');
     this.project = path.join(this.home, 'project');
-    this.store = path.join(this.home, '.local/share/ccp');
+    this.store = path.join(this.home, onWindows ? 'AppData/Local/ccp' : '.local/share/ccp');
     for (const folder of [this.project, this.bin, path.join(this.root, 'tmp')])
       fs.mkdirSync(folder, { recursive: true });
 
-    for (const name of SYSTEM_PROGRAMS) if (findProgram(name)) this.link(name, findProgram(name));
-    this.link('node', node);
-    this.link('claude', realClaude());
-    this.link('ccp', path.join(repo, 'bin/ccp.cjs'));
     this.env = {
-      HOME: this.home,
-      PATH: this.bin,
-      TMPDIR: path.join(this.root, 'tmp'),
+      ...(onWindows ? this.#furnishWindows() : this.#furnish(node)),
       LANG: 'C.UTF-8',
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
       CLAUDE_CODE_MAX_RETRIES: '0',
@@ -43,6 +39,33 @@ export class Sandbox {
       GIT_AUTHOR_EMAIL: 'ccp@example.com',
       GIT_COMMITTER_NAME: 'ccp',
       GIT_COMMITTER_EMAIL: 'ccp@example.com',
+    };
+  }
+
+  #furnish(node) {
+    for (const name of SYSTEM_PROGRAMS) if (findProgram(name)) this.link(name, findProgram(name));
+    this.link('node', node);
+    this.link('claude', realClaude());
+    this.link('ccp', CCP);
+    return { HOME: this.home, PATH: this.bin, TMPDIR: path.join(this.root, 'tmp') };
+  }
+
+  /** Links need a privilege there, so PATH has the programs' own folders. */
+  #furnishWindows() {
+    const { SystemRoot } = process.env;
+    this.write({ 'ccp.ps1': `\ufeff& node '${CCP}' $args\nexit $LASTEXITCODE\n` }, this.bin);
+    const folders = [this.bin, path.dirname(process.execPath), path.dirname(realClaude()), `${SystemRoot}\\System32`];
+    return {
+      USERPROFILE: this.home,
+      APPDATA: this.path('AppData/Roaming'),
+      LOCALAPPDATA: this.path('AppData/Local'),
+      TEMP: path.join(this.root, 'tmp'),
+      TMP: path.join(this.root, 'tmp'),
+      Path: folders.join(';'),
+      PATHEXT: '.COM;.EXE;.BAT;.CMD;.JS',
+      ComSpec: `${SystemRoot}\\System32\\cmd.exe`,
+      OS: 'Windows_NT',
+      SystemRoot,
     };
   }
 
@@ -80,6 +103,7 @@ export class Sandbox {
 
   /** Starts a program. `done` resolves to its status and output. */
   start(command, args = [], { env, cwd = this.project, input = '', keepInputOpen, ...options } = {}) {
+    if (onWindows && command === 'ccp') [command, args] = [process.execPath, [CCP, ...args]];
     const child = spawn(command, args, { cwd, env: { ...this.env, ...env }, ...options });
     const output = { stdout: '', stderr: '' };
     for (const stream of ['stdout', 'stderr']) {

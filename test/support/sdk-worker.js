@@ -1,8 +1,10 @@
 // Reports what the official Agent SDK finds, as JSON. It runs inside a sandbox: sdk-worker.js SDK LIBRARY REQUEST
+import { pathToFileURL } from 'node:url';
+
 const [sdk, library, json] = process.argv.slice(2);
 const { ccp, prompt, ...own } = JSON.parse(json);
-const { query } = await import(sdk);
-const options = { ...(ccp && (await (await import(library)).sdkOptions(ccp))), ...own };
+const { query } = await import(pathToFileURL(sdk));
+const options = { ...(ccp && (await (await import(pathToFileURL(library))).sdkOptions(ccp))), ...own };
 
 if (prompt) {
   for await (const message of query({ prompt, options }))

@@ -1,9 +1,9 @@
 // `test` with a sandbox, and on request a stand-in for Anthropic's API and a git marketplace.
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test as base, expect, onTestFinished, vi } from 'vitest';
 import { createContext } from '../../src/system/context.ts';
-import { unlessFailing } from '../../src/system/failure.ts';
 import { login, serveMarketplace } from './fixtures.js';
 import { startAnthropic, startMockApi } from './mock-api.js';
 import { Sandbox } from './sandbox.js';
@@ -94,12 +94,8 @@ export async function untilAsked(apis, prompt) {
 
 /** The environment that a command sees through `ccp exec`. */
 export async function envOf(box, args, options) {
-  const { stdout } = await box.ccp(['exec', ...args, '--', 'env', '-0'], options);
-  return Object.fromEntries(
-    stdout
-      .split('\0')
-      .filter(Boolean)
-      .map((entry) => entry.split(/=(.*)/s, 2)),
+  return JSON.parse(
+    (await box.ccp(['exec', ...args, '--', 'node', '-p', 'JSON.stringify(process.env)'], options)).stdout,
   );
 }
 
@@ -132,18 +128,19 @@ export function backdate(file, days) {
   fs.lutimesSync(file, then, then);
 }
 
-export function isRunning(pid) {
-  try {
-    return !/\) Z /.test(fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
-}
+const ps = (...args) => spawnSync(program('ps'), args, { encoding: 'utf8', maxBuffer: Infinity }).stdout;
+
+export const isRunning = (pid) => /^\s*[^\sZ]/.test(ps('-o', 'stat=', '-p', String(pid)));
+
+/** The processes that have the sandbox's home, each as the start of its command line. */
+export const processesIn = (box) =>
+  ps('axeww')
+    .split('\n')
+    .flatMap((line) => (`${line} `.includes(` HOME=${box.home} `) ? line.slice(0, 200) : []));
 
 /** Starts a line of shell in a real pseudo-terminal, 80 columns wide. */
 export function inTerminal(box, line, options) {
-  const args = ['-qefc', `stty cols 80 rows 40; ${line}`, '/dev/null'];
-  return box.start(program('script'), args, {
+  return box.start(program('python3'), ['-IS', `${import.meta.dirname}/terminal.py`, line], {
     keepInputOpen: true,
     ...options,
     env: { SHELL: '/bin/sh', TERM: 'xterm', ...options?.env },
@@ -188,12 +185,3 @@ export async function loginWithClaude(box, args) {
 }
 
 export const changesOf = ({ changes }) => changes.map(({ action, kind, name }) => `${action} ${kind} ${name}`);
-
-/** The command lines of the processes that have the sandbox's home. */
-export function processesIn(box) {
-  const read = (pid, name) => unlessFailing(() => fs.readFileSync(`/proc/${pid}/${name}`, 'utf8')) ?? '';
-  return fs
-    .readdirSync('/proc')
-    .filter((pid) => /^\d+$/.test(pid) && read(pid, 'environ').includes(`HOME=${box.home}\0`))
-    .map((pid) => read(pid, 'cmdline').replaceAll('\0', ' '));
-}

@@ -73,7 +73,7 @@ class World {
       return value
         ? this.box.write({ [entry]: this.text(at, value) }, this.dirs[at])
         : fs.rmSync(`${this.dirs[at]}/${entry}`, { force: true });
-    this.settings(at, ({ env, permissions: { deny }, ...rest }) => ({
+    this.settings(at, ({ env, permissions: { deny = [] }, ...rest }) => ({
       ...rest,
       env: isRule(entry) ? env : { ...env, [entry.slice(4)]: value },
       permissions: {

@@ -1,11 +1,8 @@
-// Windows and macOS, with the platform passed in.
+// What Wine can't show of Windows, with the platform passed in.
 import fs from 'node:fs';
 import { expect, vi } from 'vitest';
 import { policyFiles } from '../../src/claude/policy.ts';
 import { checkSharedFiles } from '../../src/doctor/machine.ts';
-import { checkNewName } from '../../src/profile/name.ts';
-import { shimFiles } from '../../src/shell/shims.ts';
-import { createContext } from '../../src/system/context.ts';
 import { makeLink } from '../../src/system/links.ts';
 import { isAlive } from '../../src/system/processes.ts';
 import { findProgram, spawnLine } from '../../src/system/programs.ts';
@@ -13,17 +10,17 @@ import { test } from '../support/test.js';
 
 const platform = 'win32';
 
-test('Windows finds a program by Path and PATHEXT', ({ box }) => {
+test('Windows finds a program by PATH and PATHEXT', ({ box }) => {
   box.write({ 'a/claude': '#!', 'b/claude.cmd': '#!', 'b/claude.exe': '#!' });
   const find = (command, PATHEXT) =>
-    findProgram(command, { platform, cwd: box.home, env: { Path: `${box.path('a')};"${box.path('b')}"`, PATHEXT } });
+    findProgram(command, { platform, cwd: box.home, env: { PATH: `${box.path('a')};"${box.path('b')}"`, PATHEXT } });
   expect([find('claude'), find('claude', '.CMD;.EXE'), find('claude.cmd')]).toEqual(
     ['exe', 'cmd', 'cmd'].map((ending) => box.path(`b/claude.${ending}`)),
   );
 });
 
 test('Windows starts a batch file through cmd.exe, with its arguments as text', () => {
-  const start = (file, ...args) => spawnLine(file, args, { platform, env: { ComSpec: 'C:\\cmd.exe' } });
+  const start = (file, ...args) => spawnLine(file, args, { platform, env: { COMSPEC: 'C:\\cmd.exe' } });
   expect(start('C:\\a b\\claude.cmd', 'x & y', 'say "hi"', '%PATH%', '')).toEqual({
     file: 'C:\\cmd.exe',
     args: [
@@ -40,14 +37,6 @@ test('Windows starts a batch file through cmd.exe, with its arguments as text', 
   expect(start('claude.exe', 'a\nb')).toEqual({ file: 'claude.exe', args: ['a\nb'] });
 });
 
-test('Windows gets .cmd shims, its own store folder, and no device names', ({ box }) => {
-  const { store } = createContext({ platform, env: { USERPROFILE: box.home, LOCALAPPDATA: box.path('100%') } });
-  expect(store).toBe(box.path('100%/ccp'));
-  const { text } = shimFiles({ store, platform }).find(({ file }) => file.endsWith('claude.cmd'));
-  expect(text).toContain(`__shim "${box.path('100%%/ccp')}" %*\r\n`);
-  expect(() => checkNewName('con', platform)).toThrow('reserved');
-});
-
 test('a folder is shared by a junction, and a link that is not permitted is a failure', () => {
   const symlink = vi.fn((_target, _at, type) => {
     if (type !== 'junction') throw Object.assign(new Error(), { code: 'EPERM' });
@@ -57,14 +46,7 @@ test('a folder is shared by a junction, and a link that is not permitted is a fa
   expect(() => makeLink('/b/CLAUDE.md', '/a/CLAUDE.md', false, platform, symlink)).toThrow('not permitted');
 });
 
-test('without /proc a process is known by its id, and one in another container is left to the caller', () => {
-  const noProc = () => undefined;
-  const reused = { pid: process.pid, start: '1' };
-  expect([isAlive(reused, false), isAlive(reused, false, noProc), isAlive({ pid: 4_194_304 }, true, noProc)]).toEqual([
-    false,
-    true,
-    false,
-  ]);
+test('a process in another container is left to the caller', () => {
   expect([true, false].map((ifUnseen) => isAlive({ pid: 1, namespace: 'other' }, ifUnseen))).toEqual([true, false]);
 });
 

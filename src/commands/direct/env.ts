@@ -7,8 +7,8 @@ import { envChanges, envScript, requireShell } from '../../shell/shells.js';
 import { workingShims } from '../../shell/shims.js';
 import { createContext } from '../../system/context.js';
 import { pick } from '../../system/json.js';
-import { printJson, say, write } from '../../ui/output.js';
 import { JSON_FLAG, LAUNCH_FLAGS, NAME_ARGUMENT, directCommand } from '../../ui/direct-command.js';
+import { printJson, say, write } from '../../ui/output.js';
 
 export const env = directCommand({
   summary: "Print a launch's environment as lines for eval",
@@ -34,7 +34,7 @@ export const env = directCommand({
     notes.forEach(say);
 
     const shims = await workingShims(context);
-    const isFirst = process.env.PATH?.split(path.delimiter)[0] === shims;
+    const isFirst = context.env.PATH?.split(path.delimiter)[0] === shims;
     const changes = envChanges(process.env, after);
     if (!flags.json) return write(1, envScript(shell, changes, isFirst ? undefined : shims));
     const PATH = [shims, process.env.PATH].filter(Boolean).join(path.delimiter);

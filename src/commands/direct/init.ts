@@ -2,8 +2,8 @@ import { fillSnippet, requireShell } from '../../shell/shells.js';
 import { workingShims } from '../../shell/shims.js';
 import { createContext } from '../../system/context.js';
 import { isTerminal } from '../../system/terminal.js';
-import { inform, styled, write } from '../../ui/output.js';
 import { directCommand } from '../../ui/direct-command.js';
+import { inform, styled, write } from '../../ui/output.js';
 
 export const init = directCommand({
   summary: 'Print the lines that make plain claude follow .ccprofile',
@@ -20,7 +20,7 @@ export const init = directCommand({
   async run({ argument = '' }) {
     const context = createContext();
     const shell = requireShell(argument);
-    write(1, fillSnippet(shell.initFile, { shims: shell.quote(await workingShims(context)) }));
+    write(1, fillSnippet(shell.initFile, { shims: shell.pathEntry(await workingShims(context)) }));
     if (isTerminal(1)) inform(['', styled('dim', `# To use this, add to your rc file: ${shell.setUp}`)]);
   },
 });

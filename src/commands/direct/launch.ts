@@ -15,6 +15,8 @@ import type { ExecFlags } from './exec.js';
 export interface LaunchRequest {
   /** Unless it is given, this process becomes the program or waits for it. */
   start?: Start;
+  /** Called once the checks have passed. */
+  beforeStart?: () => void;
   name?: string;
   command: string[];
   flags?: ExecFlags;
@@ -46,7 +48,8 @@ async function syncFirst(context: Context, profile: Profile): Promise<void> {
 }
 
 export async function launch(context: Context, request: LaunchRequest): Promise<void> {
-  const { name, command, flags = {}, announce, start = handOver } = request;
+  const { name, command, flags = {}, announce, beforeStart } = request;
+  const start: Start = (prepared) => (beforeStart?.(), (request.start ?? handOver)(prepared));
   const invocation = readInvocation(context, command);
   const { claude } = invocation;
   const { 'keep-env': keepEnv, 'trust-project': trustProject, ...workerFlags } = flags;

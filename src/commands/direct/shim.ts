@@ -17,7 +17,7 @@ const PLAN_FD = 'CCP_PLAN_FD';
 /** The shim hides Node's variables from ccp's own Node, which they could stop or slow. They are Claude's again here. */
 function enter(store: string | undefined, given: string[]): { context: Context; start?: Start } {
   const { env } = process;
-  const fd = process.platform === 'win32' ? undefined : env[PLAN_FD];
+  const fd = env[PLAN_FD];
   delete env[PLAN_FD];
   for (const name of NODE_VARIABLES) {
     if (env[`CCP_${name}`]) env[name] = env[`CCP_${name}`];

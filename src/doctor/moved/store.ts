@@ -11,7 +11,7 @@ import { followingFile } from '../../profile/following.js';
 import { DEFAULT } from '../../profile/name.js';
 import { MOVED_STORE } from '../../profile/place.js';
 import { unmanaged } from '../../profile/profile.js';
-import { rulesFile } from '../../profile/rules.js';
+import { rulesFile, withThisHome, type Rules } from '../../profile/rules.js';
 import { configFile, recordFiles, storedConfig, storedRecord, storePath } from '../../profile/store.js';
 import { shimFiles } from '../../shell/shims.js';
 import type { Context } from '../../system/context.js';
@@ -49,7 +49,11 @@ function relocate(context: Context, relocation: Relocation): void {
     relocateEntry(folder, '', relocation, relocation.hasMoved);
   }
   const notes = (['sources', 'jobs'] as const).flatMap((area) => inside(storePath(store, area)).flatMap(inside));
-  [...notes, rulesFile(store), ...recordFiles(store)].forEach(rewriteOwn);
+  [...notes, ...recordFiles(store)].forEach(rewriteOwn);
+  if (stat(rulesFile(store)))
+    editJsonFile(rulesFile(store), (rules) =>
+      withThisHome({ ...asObject(rewriteJson(rules, relocation.text)), homes: (rules as Rules).homes }, home),
+    );
   const { defaultDir } = storedConfig(store);
   const [before, after] = [defaultDir, defaultDir && relocation.path(defaultDir)].map(
     (dir) => dir && path.dirname(followingFile(store, unmanaged(DEFAULT, dir, dir))),
