@@ -2,11 +2,11 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
-import { promisify } from 'node:util';
 import { setImmediate as breathe } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import type { Rewrite } from '../claude/texts.js';
 import { errorCode } from '../system/failure.js';
-import { borrowBytes, MIB, stat } from '../system/files.js';
+import { borrowBytes, KIB, MIB, stat } from '../system/files.js';
 import { makeLink } from '../system/links.js';
 import { syntaxOfFile } from './quoting.js';
 import type { Item } from './tree.js';
@@ -39,6 +39,8 @@ const writeInPool = promisify(fs.writeFile);
 const copyInPool = promisify(fs.copyFile);
 /** Enough to keep Node's threads busy while this one reads the next files. */
 const BATCH = 128;
+/** A smaller file that is in memory already is written sooner than it is copied. */
+const WORTH_SHARING = 32 * KIB;
 
 /** Reads here, and leaves the writing to another thread. */
 async function copyFile(
@@ -52,10 +54,11 @@ async function copyFile(
   const original = edit && borrowBytes(file, stats.size);
   const bytes = original && edit(original);
   onFile?.(entry, stats, () => bytes ?? borrowBytes(file, stats.size));
-  // Never a hard link: plugins write into their own folders.
-  if (bytes) await writeInPool(to, Buffer.from(bytes), { flag: 'wx', mode });
+  // A copy shares blocks where the file system can. Never a hard link: plugins write into their own folders.
+  const isWritten = bytes && (bytes !== original || bytes.length < WORTH_SHARING);
+  if (isWritten) await writeInPool(to, Buffer.from(bytes), { flag: 'wx', mode });
   else await copyInPool(file, to, fs.constants.COPYFILE_FICLONE);
-  if (bytes ? mode & UMASK : mode !== (stats.mode & 0o7777)) fs.chmodSync(to, mode);
+  if (isWritten ? mode & UMASK : mode !== (stats.mode & 0o7777)) fs.chmodSync(to, mode);
   if (keepsTime?.(entry)) fs.utimesSync(to, stats.atime, stats.mtime);
 }
 
