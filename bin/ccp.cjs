@@ -33,14 +33,9 @@ function readCompiled(cacheFile, source) {
   }
 }
 
-function saveCompiled(cacheFile, source, filename) {
+function saveCompiled(cacheFile, source, script) {
   const staged = `${cacheFile}.${process.pid}`;
   try {
-    fs.accessSync(dist, fs.constants.W_OK);
-    // V8 would otherwise leave out each function until it is first called.
-    require('node:v8').setFlagsFromString('--no-lazy');
-    const script = new Script(source.toString(), { filename });
-    require('node:v8').setFlagsFromString('--lazy');
     const code = script.createCachedData();
     fs.writeFileSync(staged, Buffer.concat([source, code, code]));
     fs.renameSync(staged, cacheFile);
@@ -50,18 +45,55 @@ function saveCompiled(cacheFile, source, filename) {
   }
 }
 
+/** Once a first run has gone well, or has gone on for long, V8 has compiled just the functions that it needs. */
+function afterUse(save) {
+  const { execve } = process;
+  if (execve) process.execve = (...args) => (save(), execve(...args));
+  const atExit = (code) => code === 0 && save();
+  process.on('exit', atExit);
+  setTimeout(() => process.off('exit', atExit) && save(), 500).unref();
+}
+
+function canSave() {
+  try {
+    return (fs.accessSync(dist, fs.constants.W_OK), true);
+  } catch {
+    return false;
+  }
+}
+
+// Loading compiled code costs by its size. So a launch has a file with only what it runs, and all else one with everything.
+const LAUNCHES = ['exec', 'env', 'current', '__shim', '__wrapper', '__statusline'];
+const launch = require.main === module && LAUNCHES.includes(process.argv[2]) ? process.argv[2] : undefined;
+
+function compile(bundle, source) {
+  const stem = `${dist}/${bundle}.${process.version}-${process.platform}-${process.arch}`;
+  // Compiled code keeps this name wherever the package is installed. src/ui/trace.ts knows it.
+  const script = (cachedData) => new Script(source.toString(), { filename: `ccp:${bundle}`, cachedData });
+  const isLaunch = launch && /^(main|commands\+direct)/.test(bundle);
+  const kept = isLaunch && readCompiled(`${stem}.${launch}.cache`, source);
+  if (kept) return script(kept);
+  if (isLaunch && canSave()) {
+    const fresh = script();
+    afterUse(() => saveCompiled(`${stem}.${launch}.cache`, source, fresh));
+    return fresh;
+  }
+  const whole = readCompiled(`${stem}.cache`, source);
+  if (whole || !canSave()) return script(whole);
+  require('node:v8').setFlagsFromString('--no-lazy');
+  const fresh = script();
+  require('node:v8').setFlagsFromString('--lazy');
+  saveCompiled(`${stem}.cache`, source, fresh);
+  return fresh;
+}
+
 const bundles = new Map();
 
 function load(bundle) {
   if (bundles.has(bundle)) return bundles.get(bundle);
-  const source = fs.readFileSync(`${dist}/${bundle}`);
-  const cacheFile = `${dist}/${bundle}.${process.version}-${process.platform}-${process.arch}.cache`;
-  // Compiled code keeps this name wherever the package is installed. src/ui/trace.ts knows it.
-  const filename = `ccp:${bundle}`;
-  const cachedData = readCompiled(cacheFile, source) ?? saveCompiled(cacheFile, source, filename);
   const loaded = { exports: {}, dirname: __dirname };
   const requireFrom = (name) => (name.startsWith('./') ? load(name.slice(2)) : require(name));
-  new Script(source.toString(), { filename, cachedData }).runInThisContext()(loaded, requireFrom);
+  compile(bundle, fs.readFileSync(`${dist}/${bundle}`)).runInThisContext()(loaded, requireFrom);
   bundles.set(bundle, loaded.exports);
   return loaded.exports;
 }

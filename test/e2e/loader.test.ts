@@ -25,8 +25,10 @@ test.for([
   ['damaged late', (file) => edit(file, scramble(0.7, 0.9))],
   ['unreadable', (file) => (fs.rmSync(file), fs.mkdirSync(file))],
 ])('ccp runs with a cache that is %s', async ([, damage], { box, dist }) => {
-  damage(`${dist}/main.cjs.${process.version}-${process.platform}-${process.arch}.cache`);
-  for (let run = 0; run < 2; run++) expect((await box.ccp('current')).stdout).toBe('default\n');
+  const stem = `${dist}/main.cjs.${process.version}-${process.platform}-${process.arch}`;
+  for (const file of [`${stem}.cache`, `${stem}.current.cache`]) damage(file);
+  for (const line of ['current', 'current', 'path', 'path'])
+    expect((await box.ccp(line)).stdout).toMatch(/(default|claude)\n/);
 });
 
 test('a bundle that changes and keeps its length runs as it is now', async ({ box, dist }) => {
