@@ -1,6 +1,7 @@
 // What is timed. Each case yields rows of [work, milliseconds, baseline, its milliseconds, target].
 // A target of "≤ n" bounds ccp's time over the baseline's, and "≥ n" the baseline's over ccp's.
 import fs from 'node:fs';
+import { rootCertificates } from 'node:tls';
 import { history, statusline } from './history-cases.js';
 import { race, runSync } from './measure.js';
 import { fleet, sync } from './sync-cases.js';
@@ -14,6 +15,7 @@ async function* againstNode(box, rounds, lines, target, options) {
   for (const [index, work] of Object.keys(lines).entries()) yield [work, times[index], NODE, baseline, target];
 }
 
+const launchTarget = (isNode20) => (isNode20 ? '≤ 1.4' : '≤ 1.25');
 const commands = (...lines) => Object.fromEntries(lines.map((line) => [line, `ccp ${line}`]));
 const purge = (box, names) => box.tryCcp(`remove ${names} --purge --yes`);
 
@@ -24,7 +26,12 @@ async function* launch({ box, stub }, { isNode20 }) {
     ...commands('current', 'path work', 'env', 'init bash'),
     completion: ['ccp', '__complete', 'ccp exec w'],
   };
-  yield* againstNode(box, 61, lines, isNode20 ? '≤ 1.5' : '≤ 1.3', { env: stub });
+  yield* againstNode(box, 61, lines, launchTarget(isNode20), { env: stub });
+
+  // Node parses every certificate that it knows at its start if this is set, which the shim spares ccp's own.
+  box.write({ 'extra.pem': rootCertificates[0] });
+  const withCertificate = () => runSync(box, lines.shim, { ...stub, NODE_EXTRA_CA_CERTS: box.path('extra.pem') });
+  yield* againstNode(box, 61, { 'shim, with NODE_EXTRA_CA_CERTS': withCertificate }, '≤ 1.5');
 
   if (!box.exists('.ccs')) runSync(box, 'ccs auth create work', stub);
   const [ours, peer] = await race(box, 21, ['ccp exec work -- claude -p hello', 'ccs work -p hello'], { env: stub });
@@ -40,7 +47,7 @@ async function* rules({ box, stub }, { isNode20 }) {
     [`${box.store}/rules.json`]: all,
     'project/.git/config': '[remote "origin"]\n\turl = git@github.com:org249/api.git\n',
   });
-  yield* againstNode(box, 61, { 'exec, with 500 rules': 'ccp exec -- claude -p hello' }, isNode20 ? '≤ 1.5' : '≤ 1.3', {
+  yield* againstNode(box, 61, { 'exec, with 500 rules': 'ccp exec -- claude -p hello' }, launchTarget(isNode20), {
     env: stub,
   });
   for (const file of [`${box.store}/rules.json`, box.path('project/.git')]) fs.rmSync(file, { recursive: true });
@@ -53,13 +60,24 @@ async function* library({ box, installed }) {
     '-e',
     `const ccp = await import('${installed}/dist/index.js'); await ccp.${code}`,
   ];
-  const names = ['currentProfile', 'sdkOptions', 'listProfiles'];
-  yield* againstNode(
-    box,
-    15,
-    Object.fromEntries(names.map((name) => [`library: import, ${name}`, call(`${name}()`)])),
-    '≤ 1.6',
+  const calls = (...codes) => Object.fromEntries(codes.map((code) => [`library: import, ${code}`, call(code)]));
+  yield* againstNode(box, 31, calls('currentProfile()', 'sdkOptions()', 'launchEnvironment()'), '≤ 1.6');
+  const others = calls(
+    "planLaunch(['claude'])",
+    'listProfiles()',
+    'listRules()',
+    "getConfig('p1')",
+    "setConfig('p1', 'env.DEBUG', '1')",
+    'listChanges()',
+    'undo({ yes: true })',
+    "sync('work')",
+    "diff('p1', 'p2')",
+    "showProfile('p1')",
+    "doctor({ profile: 'p1' })",
+    'history({ limit: 20 })',
+    "temporaryProfile({ from: 'p1' }).then((made) => made.remove())",
   );
+  yield* againstNode(box, 5, others);
 }
 
 async function* store({ box }, { size }) {
@@ -87,6 +105,10 @@ async function* others({ box }) {
     'remove-mcp new notes',
     'remove new --purge --yes',
     'use work',
+    'use --list',
+    'statusline p1 --install',
+    'statusline p1 --uninstall',
+    'undo --list',
     'show p1',
     'exec p1 --temp -- true',
     'exec --template lean -- true',
@@ -138,7 +160,7 @@ async function* clone({ box, market, pluginIds }, { size }) {
     await before();
     box.write({ 'peak.cjs': `process.on('exit', () => console.error(process.resourceUsage().maxRSS))` });
     const peak = Math.round(runSync(box, create, { NODE_OPTIONS: `--require ${box.path('peak.cjs')}` }).stderr / 1000);
-    yield [`clone (peak memory ${peak} MB)`, ours, 'cp -a', plain, '≤ 1.5'];
+    yield [`clone (peak memory ${peak} MB)`, ours, 'cp -a', plain, '≤ 1.3'];
   }
   await before();
 }
@@ -178,6 +200,16 @@ async function* lean({ box, api }, { size }) {
   yield [`exec --lean (${bytes[0]} bytes)`, ours, `claude -p (${bytes[1]} bytes)`, plain, '≥ 1.3'];
 }
 
+/** The round that warms the caches is the first examination. */
+async function* doctor({ box }, { size }) {
+  const env = { PATH: `${box.store}/shims:${box.bin}` };
+  const more = Array.from({ length: size === 'small' ? 20 : 0 }, (_, n) => `d${n}`);
+  for (const name of more) await box.create(name, '--from', 'p1', '--share', 'login');
+  const work = `doctor again, ${(await box.ccpJson('list')).length} profiles`;
+  yield* againstNode(box, 7, { [work]: 'ccp doctor' }, size === 'small' ? '≤ 15' : '≤ 100', { env });
+  if (more.length > 0) await purge(box, more.join(' '));
+}
+
 async function* growth({ box }, { size, tenth }) {
   if (size !== 'large') return;
   const [gc, du, startUp] = await race(box, 5, ['ccp gc --dry-run', ['du', '-s', box.store], 'ccp gc --help']);
@@ -185,7 +217,7 @@ async function* growth({ box }, { size, tenth }) {
   for (const line of ['gc --dry-run', 'diff default work', 'export work out', 'doctor']) {
     const boxes = [box, tenth.box];
     const before = (index) =>
-      ['project/out', `${boxes[index].store}/cache/verdicts`].forEach((file) =>
+      ['project/out', ...['verdicts', 'sound'].map((cache) => `${boxes[index].store}/cache/${cache}`)].forEach((file) =>
         fs.rmSync(boxes[index].path(file), { recursive: true, force: true }),
       );
     const run = (one) => () => runSync(one, `ccp ${line}`, { PATH: `${one.store}/shims:${one.bin}` });
@@ -209,5 +241,6 @@ export const CASES = {
   statusline,
   lean,
   orchestrator,
+  doctor,
   growth,
 };
