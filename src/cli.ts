@@ -7,6 +7,7 @@ import { unlessFailing, usageFailure } from './system/failure.js';
 import { packageFile } from './system/paths.js';
 import { didYouMean } from './system/suggest.js';
 import { asksForHelp } from './ui/arguments.js';
+import { helpLines } from './ui/help.js';
 import { print } from './ui/output.js';
 
 /** Words that other tools use for ccp's commands. */
@@ -74,7 +75,7 @@ export async function runCli(argv: string[]): Promise<void> {
 
   const wantsHelp = argv[0] === 'help' || asksForHelp(argv);
   const [id, ...rest] = wantsHelp ? argv.slice(argv[0] === 'help' ? 1 : 0).filter((arg) => !arg.startsWith('-')) : argv;
-  if (id === undefined) return new Help(config).showHelp([]);
+  if (id === undefined) return print(helpLines());
   if (!config.findCommand(id)) {
     throw usageFailure(
       `There is no command "${id}".${didYouMean(MEANT.get(id) ?? id, config.commandIDs)}`,

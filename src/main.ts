@@ -38,6 +38,8 @@ export async function main(argv: string[]): Promise<void> {
     else if (id === STATUS_ENTRY) (await import('./commands/direct/status-line.js')).printStatusLine(rest);
     else if (id === '__replace-server') await (await import('./claude/server-commands.js')).runReplacement();
     else if (id === '__complete') printCompletions(rest[0]);
+    else if (argv.length === 1 && (id === 'help' || asksForHelp(argv)))
+      print((await import('./ui/help.js')).helpLines());
     else if (direct && !asksForHelp(rest)) await runDirect(id, direct, rest);
     else await (await import('./cli.js')).runCli(argv);
   } catch (error) {

@@ -6,7 +6,7 @@ import { asSource, readFollowing, type Source } from '../profile/following.js';
 import { ALL, checkNewName, sameName } from '../profile/name.js';
 import { findProfile, fromRecord, isList, requireProfiles, type Profile } from '../profile/profile.js';
 import { withScratch } from '../profile/scratch.js';
-import { holderOf } from '../sync/layer.js';
+import { sourceIdentity } from '../sync/layer.js';
 import type { Synced } from '../sync/report.js';
 import { runSync, type SyncRunOptions } from '../sync/run.js';
 import { Sources } from '../sync/sources.js';
@@ -38,7 +38,8 @@ export interface ApplyOutcome extends Synced {
 
 /** An earlier `--only` still holds, which would be a surprise if it went unsaid. */
 function narrowing({ store }: Context, profile: Profile, applied: Source): string[] {
-  const { only } = readFollowing(store, profile).sources.find((source) => holderOf(source) === holderOf(applied)) ?? {};
+  const { only } =
+    readFollowing(store, profile).sources.find((source) => sourceIdentity(source) === sourceIdentity(applied)) ?? {};
   const plural = (kinds: readonly string[]): string => kinds.map((kind) => `${kind}s`).join();
   return only && !applied.only
     ? [`${profile.name} takes only ${plural(only)} from it. For all, add: --only ${plural(CONTENT_KINDS)}`]

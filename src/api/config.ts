@@ -5,7 +5,7 @@ import { classOfKey, keysMeantInstead, keysOfName } from '../claude/settings-key
 import { holdsMembers, partsOf } from '../claude/settings-parts.js';
 import type { Settings } from '../claude/settings.js';
 import { withStatusShim } from '../claude/status-line.js';
-import { checkSignInEdits, EDITS, plannedEdit, readingsOf } from '../config/edit.js';
+import { checkReplacement, checkSignInEdits, EDITS, plannedEdit, readingsOf } from '../config/edit.js';
 import { changeProfiles, type Outcome, type Plan } from '../contents/change.js';
 import { beginCommand } from '../contents/command.js';
 import { diff } from '../contents/diff.js';
@@ -154,7 +154,10 @@ export async function editConfig(
       const edited = parseSettings(decode(draft), SETTINGS);
       const changes = diff(settingEntries(original ?? {}), settingEntries(edited));
       // Settings that can't be read have no entries, and are replaced as a file.
-      if (!original) await checkSettings(context, draft, SETTINGS);
+      if (!original) {
+        await checkSettings(context, draft, SETTINGS);
+        await checkReplacement(context, profile, edited, ask);
+      }
       const plan: Plan = (now) =>
         original
           ? plannedEdit(context, now, (settings) => withChanges(settings, changes))

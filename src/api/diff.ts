@@ -2,11 +2,11 @@
 import path from 'node:path';
 import { isSpareSettings } from '../claude/entries.js';
 import { homeConfigDir } from '../claude/layout.js';
-import { type SignIn, signInOf, withoutSignIn } from '../claude/sign-in.js';
-import { type ChangedLines, changedLines } from '../contents/changed-lines.js';
+import { signInOf, withoutSignIn, type SignIn } from '../claude/sign-in.js';
+import { changedLines, type ChangedLines } from '../contents/changed-lines.js';
 import { diff, type View } from '../contents/diff.js';
-import { type Change, type Contents, entriesOf, type Entry, type KindName, sideOf } from '../contents/entry.js';
-import { type FileValue, fileValue } from '../contents/kinds/file.js';
+import { entriesOf, sideOf, type Change, type Contents, type Entry, type KindName } from '../contents/entry.js';
+import { fileValue, type FileValue } from '../contents/kinds/file.js';
 import { settingEntries } from '../contents/kinds/setting.js';
 import { portableView, readFiles, readSetUp, secretsOfProfile } from '../contents/read.js';
 import { maskKnown } from '../contents/secrets/values.js';
@@ -15,7 +15,7 @@ import { accountSummary } from '../inspect/accounts.js';
 import { builtInTemplates } from '../profile/built-in-templates.js';
 import { isName } from '../profile/name.js';
 import { withoutOwnSettings } from '../profile/own-settings.js';
-import { findProfile, type Profile, requireProfile } from '../profile/profile.js';
+import { findProfile, requireProfile, type Profile } from '../profile/profile.js';
 import { accountOf, readSignIn, signInAt } from '../profile/sign-in.js';
 import type { Context } from '../system/context.js';
 import { decode, isDirectory } from '../system/files.js';
@@ -39,8 +39,9 @@ type Side = Profile | Template;
 
 /** A name is a profile's before it is a template's. */
 async function findSide(context: Context, typed: string): Promise<Side> {
-  const isTemplate = builtInTemplates().includes(typed) || !isName(typed) || isDirectory(absolutePath(typed, context));
-  return findProfile(context, typed) ?? (isTemplate ? loadTemplate(context, typed) : requireProfile(context, typed));
+  const mayBeTemplate =
+    builtInTemplates().includes(typed) || !isName(typed) || isDirectory(absolutePath(typed, context));
+  return findProfile(context, typed) ?? (mayBeTemplate ? loadTemplate(context, typed) : requireProfile(context, typed));
 }
 
 const isTemplate = (side: Side): side is Template => 'manifest' in side;

@@ -4,7 +4,7 @@ import type { Diagnosed, Finding } from '../doctor/finding.js';
 import { mendAll } from '../doctor/mend.js';
 import { checkPlace } from '../doctor/moved/store.js';
 import { syncFindings } from '../doctor/sources.js';
-import { allProfiles, requireProfile } from '../profile/profile.js';
+import { allProfiles, requireProfiles } from '../profile/profile.js';
 import { standingOf, type Standing } from '../sync/report.js';
 import { syncStatus } from '../sync/run.js';
 import type { Context } from '../system/context.js';
@@ -24,17 +24,17 @@ export interface Diagnosis {
   adoptable: { name: string; dir: string }[];
 }
 
-/** Without a name, every profile. */
+/** Without names, every profile. */
 export async function doctor(context: Context, typed: string | undefined, { fix = false } = {}): Promise<Diagnosis> {
   const moved = checkPlace(context);
   if (moved && !fix) return { fixed: [], findings: [stated(moved)], backups: [], following: [], adoptable: [] };
   await moved?.mend!(beginCommand(context, 'doctor --fix'));
-  const name = typed === undefined ? undefined : requireProfile(context, typed).name;
+  const names = typed === undefined ? undefined : requireProfiles(context, typed).map(({ name }) => name);
   const result = fix
-    ? await mendAll(context, name)
-    : { fixed: [], findings: await examine(context, name), backups: [] };
+    ? await mendAll(context, names)
+    : { fixed: [], findings: await examine(context, names), backups: [] };
   const profiles = allProfiles(context).profiles.filter(
-    (profile) => (name ?? profile.name) === profile.name && isDirectory(profile.dir),
+    (profile) => (names?.includes(profile.name) ?? true) && isDirectory(profile.dir),
   );
   const synced = await syncStatus(context, profiles);
   const following = synced
@@ -45,6 +45,6 @@ export async function doctor(context: Context, typed: string | undefined, { fix 
     fixed: [...(moved ? [moved] : []), ...result.fixed].map(stated),
     findings: [...result.findings, ...synced.flatMap(syncFindings)].map(stated),
     following,
-    adoptable: name === undefined ? adoptable(context) : [],
+    adoptable: names ? [] : adoptable(context),
   };
 }

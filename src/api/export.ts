@@ -3,9 +3,9 @@ import { SETTINGS } from '../claude/layout.js';
 import { localServerNames, variablesIn } from '../claude/servers.js';
 import { changeParts } from '../claude/settings-parts.js';
 import { diff } from '../contents/diff.js';
-import { type Entry, ofKind } from '../contents/entry.js';
+import { ofKind, type Entry } from '../contents/entry.js';
 import { settingEntries } from '../contents/kinds/setting.js';
-import { knownSecrets, readSetUp } from '../contents/read.js';
+import { knownSecrets, loginFile, readSetUp } from '../contents/read.js';
 import { fromProfile } from '../contents/translate.js';
 import { requireDirectory, requireProfile } from '../profile/profile.js';
 import { signInAt } from '../profile/sign-in.js';
@@ -15,11 +15,11 @@ import { absolutePath } from '../system/paths.js';
 import { unique } from '../system/text.js';
 import { templateSetUp } from '../template/contents.js';
 import { exportFiles, suspectsInFile } from '../template/export-files.js';
-import { exportSetUp, fileOfKind, manifestParts, type Omissions, suspectsIn } from '../template/export-set-up.js';
+import { exportSetUp, fileOfKind, manifestParts, suspectsIn, type Omissions } from '../template/export-set-up.js';
 import { checkDestination, writeTemplate } from '../template/export-write.js';
 import { formatLock, LOCK, lockOf, unpinned } from '../template/lock.js';
 import { formatManifest } from '../template/manifest.js';
-import { type Found, settingPlace, Settled, type Settling } from '../template/suspects.js';
+import { settingPlace, Settled, type Found, type Settling } from '../template/suspects.js';
 import { isPrivateName } from '../template/travel.js';
 
 export interface ExportReport extends Omissions {
@@ -55,7 +55,7 @@ export async function exportProfile(
 
   const { contents, serverSecrets, variables } = exportSetUp(profile, present, settled, omissions);
   const { files, secrets } = exportFiles(context, profile, settled, Buffer.from(JSON.stringify(contents)), omissions);
-  const known = [...knownSecrets([...present, ...signIn]), ...secrets];
+  const known = [...knownSecrets([...present, ...signIn, ...loginFile(profile)]), ...secrets];
   // A setting that was asked for by name is settled by that name.
   const placed = ({ kind, name }: Entry, found: Found): Found =>
     kind === 'setting' && settled.isAskedFor(settingPlace(name)) ? { ...found, path: settingPlace(name) } : found;
@@ -69,7 +69,8 @@ export async function exportProfile(
     suspects.get(entry)!.length > 0 && settled.verdictOn(fileOfKind(entry)) === 'exclude';
   const [going, staying] = [contents.filter((entry) => !isExcluded(entry)), contents.filter(isExcluded)];
   omissions.leftOut.push(...staying.map((entry) => `${fileOfKind(entry)}: ${entry.name}`));
-  const outputs = files.filter(({ entry }) => settled.verdictOn(entry) !== 'exclude' || !omissions.leftOut.push(entry));
+  const outputs = files.filter(({ entry }) => settled.verdictOn(entry) !== 'exclude');
+  omissions.leftOut.push(...files.map(({ entry }) => entry).filter((entry) => settled.verdictOn(entry) === 'exclude'));
 
   const translate = fromProfile(context.home, profile.dir);
   const { servers, ...installs } = manifestParts(going);

@@ -4,10 +4,10 @@ import { catalogue } from '../claude/plugin-contents.js';
 import {
   hasFiles,
   isOnlyDependency,
-  type MarketplaceState,
-  type PluginState,
   pluginStates,
   sourceKey,
+  type MarketplaceState,
+  type PluginState,
 } from '../claude/plugin-state.js';
 import { matchingIds, readMarketplaces, splitId } from '../claude/plugins.js';
 import { sameServer, type Server, type Servers } from '../claude/servers.js';
@@ -15,10 +15,11 @@ import { readSettings } from '../claude/settings-file.js';
 import { readStateKeys } from '../claude/state.js';
 import { changeProfiles, type Outcome, type Plan } from '../contents/change.js';
 import { beginCommand, type Command, type CommandOptions } from '../contents/command.js';
-import { type Change, keyOf, type KindName } from '../contents/entry.js';
+import { keyOf, type Change, type KindName } from '../contents/entry.js';
 import { KINDS } from '../contents/kinds/index.js';
 import { UNNAMED } from '../contents/kinds/marketplace.js';
-import { type Profile, requireProfiles } from '../profile/profile.js';
+import { type Profile } from '../profile/profile.js';
+import { selectProfiles } from '../profile/selection.js';
 import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
 import { stat } from '../system/files.js';
@@ -34,12 +35,12 @@ type Installed<Value> = Map<string, Value>;
 
 async function changeEach<Value>(
   command: Command,
-  names: string,
+  names: string | undefined,
   kind: KindName,
   plan: (present: Installed<Value>, profile: Profile) => (Omit<Change, 'kind'> & { kind?: KindName })[],
 ): Promise<InstallOutcome[]> {
   const { context } = command;
-  const profiles = requireProfiles(context, names);
+  const profiles = selectProfiles(context, names);
   requireClaude(context);
   const seen = new Map<string, string[]>();
   const planIn: Plan = (profile) => {
@@ -146,7 +147,11 @@ export function uninstallPlugins(
   );
 }
 
-export function updatePlugins(context: Context, names: string, options?: CommandOptions): Promise<InstallOutcome[]> {
+export function updatePlugins(
+  context: Context,
+  names: string | undefined,
+  options?: CommandOptions,
+): Promise<InstallOutcome[]> {
   return changeEach(beginCommand(context, 'update-plugins', options), names, 'marketplace', (present, { dir }) =>
     [...present]
       .flatMap(([name, before]) => [{ name, before }, ...pluginChanges(dir, name)])

@@ -3,7 +3,7 @@ import { remnantsOf, tracesOf, type Holdings, type Remnant } from '../lifecycle/
 import { checkRemovable, newestRemoved, recordsToRemove, remove } from '../lifecycle/trash.js';
 import { withStoreLock } from '../profile/changes.js';
 import { sameName } from '../profile/name.js';
-import { findProfile, requireRecordAt } from '../profile/profile.js';
+import { expandNames, findProfile, requireRecordAt } from '../profile/profile.js';
 import type { ProfileRecord, TrashedRecord } from '../profile/record.js';
 import { readRules } from '../profile/rules.js';
 import { removedRecords, trashFile, type Reference } from '../profile/store.js';
@@ -57,10 +57,11 @@ async function dropRulesForNothing(context: Context, deleted: ProfileRecord[]): 
 /** Deletes live profiles, or else the newest of that name in the trash. `ask` throws unless the user agrees. */
 export async function purgeProfiles(
   context: Context,
-  names: string[],
+  typed: string[],
   ask: (names: string[]) => Promise<void>,
 ): Promise<Purged> {
   const { store } = context;
+  const names = expandNames(store, typed);
   const found = new Map(names.map((name) => [name, findProfile(context, name) ? undefined : inTrash(context, name)]));
   const trashed = [...found.values()].flatMap((record) => record ?? []);
   const live = recordsToRemove(

@@ -1,4 +1,5 @@
 import { recordsToRemove, remove, restore } from '../lifecycle/trash.js';
+import { expandNames } from '../profile/profile.js';
 import type { ProfileRecord } from '../profile/record.js';
 import { readConfig } from '../profile/store.js';
 import type { Context } from '../system/context.js';
@@ -24,7 +25,11 @@ export function summaries({ store }: Context, records: ProfileRecord[], purged: 
 }
 
 export async function removeProfiles(context: Context, names: string[]): Promise<Removed[]> {
-  return summaries(context, await remove(context, () => recordsToRemove(context, names)), false);
+  return summaries(
+    context,
+    await remove(context, () => recordsToRemove(context, expandNames(context.store, names))),
+    false,
+  );
 }
 
 export async function restoreProfile(context: Context, name: string): Promise<{ name: string; dir: string }> {

@@ -1,7 +1,7 @@
 import { requireClaude } from '../claude/binary.js';
-import { projectEntries, withTrust } from '../claude/projects.js';
+import { withTrust } from '../claude/projects.js';
 import { runningPids } from '../claude/sessions.js';
-import { isTrusted, projectKey } from '../claude/state.js';
+import { isTrusted, projectEntries, projectKey } from '../claude/state.js';
 import { projectFolder, resumeArguments } from '../claude/transcripts.js';
 import { changeOrFail } from '../contents/change.js';
 import { beginCommand } from '../contents/command.js';
@@ -105,6 +105,7 @@ export async function prepareResume(context: Context, options: ResumeOptions): P
     );
   const recorded = describeConversation(held).cwd;
   const cwd = recorded && isDirectory(recorded) ? realPath(recorded) : context.cwd;
+  // Unlike the copy, this can't wait: what a launch checks depends on whether the folder is trusted.
   if (!isThere) await bringTrust(context, cwd, source, target);
   const { file, copy } = isThere ? { file: held.file, copy: () => {} } : plannedCopy(held, target);
   return { name: target.name, from: source.name, cwd, command: ['claude', ...resumeArguments(file)], copy };

@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { type Settings, withFittingExcludes } from '../claude/settings.js';
 import { readSettings } from '../claude/settings-file.js';
+import { withFittingExcludes } from '../claude/settings.js';
 import type { SignIn } from '../claude/sign-in.js';
-import { changeOrFail } from '../contents/change.js';
+import { changeOrFail, type Plan } from '../contents/change.js';
 import { beginCommand, type Command } from '../contents/command.js';
 import type { Change } from '../contents/entry.js';
 import { linkChange, sharedFrom } from '../contents/kinds/link.js';
@@ -11,7 +11,7 @@ import { settingsChanges } from '../contents/read.js';
 import { rememberIfNew } from '../launch/note-sign-in.js';
 import { parseParts } from '../lifecycle/parts.js';
 import { planShares, type Shares } from '../lifecycle/share.js';
-import { type Profile, requireManaged, requireProfile } from '../profile/profile.js';
+import { isList, requireManaged, requireProfile, requireProfiles, type Profile } from '../profile/profile.js';
 import type { Part } from '../profile/record.js';
 import { loginHolder, signInAt } from '../profile/sign-in.js';
 import type { Context } from '../system/context.js';
@@ -26,9 +26,10 @@ export interface Shared {
 }
 
 /** Shared rules of `~/.claude` must not be excluded, and those that no longer are must be again. */
-async function fitExcludes(command: Command, profile: Profile, parts: Part[]): Promise<void> {
-  const fit = (settings: Settings): Settings => withFittingExcludes(settings, command.context.home, profile.dir);
-  if (parts.includes('rules')) await changeOrFail(command, [profile], () => settingsChanges(profile, fit));
+async function fitExcludes(command: Command, profiles: Profile[], parts: Part[]): Promise<void> {
+  const plan: Plan = (profile) =>
+    settingsChanges(profile, (settings) => withFittingExcludes(settings, command.context.home, profile.dir));
+  if (parts.includes('rules')) await changeOrFail(command, profiles, plan);
 }
 
 /** The profile with this sign-in and no login of its own. It shows no account until Claude has asked whose the login is. */
@@ -46,12 +47,16 @@ function borrowingChanges(profile: Profile, signIn: SignIn, { shares, secretStor
   });
 }
 
-export async function share(context: Context, name: string, words: string[], from: string): Promise<Shared> {
+const borrowers = (context: Context, names: string): Profile[] =>
+  requireProfiles(context, names).map(({ name }) => requireManaged(context, name, 'a borrower'));
+
+export async function share(context: Context, names: string, words: string[], from: string): Promise<Shared[]> {
   const parts = parseParts(words);
-  const [profile, owner] = [requireManaged(context, name, 'a borrower'), requireProfile(context, from)];
+  const owner = requireProfile(context, from);
+  const profiles = borrowers(context, names).filter(({ dir }) => !isList(names) || dir !== owner.dir);
   const command = beginCommand(context, `share ${parts.join(' ')} --from ${owner.name}`);
-  if (parts.includes('rules')) readSettings(profile.dir);
-  const [outcome] = await changeOrFail(command, [profile], (present) => {
+  if (parts.includes('rules')) for (const { dir } of profiles) readSettings(dir);
+  const outcomes = await changeOrFail(command, profiles, (present) => {
     const planned = planShares(context, present.record!, owner, parts);
     return parts.flatMap((part) =>
       part === 'login'
@@ -60,8 +65,8 @@ export async function share(context: Context, name: string, words: string[], fro
     );
   });
   if (parts.includes('login')) await rememberIfNew(context, owner);
-  await fitExcludes(command, profile, parts);
-  return { name: profile.name, from: owner.name, parts, setAside: outcome!.backup };
+  await fitExcludes(command, profiles, parts);
+  return outcomes.map(({ profile, backup }) => ({ name: profile, from: owner.name, parts, setAside: backup }));
 }
 
 export interface Unshared {
@@ -73,22 +78,21 @@ export interface Unshared {
   missing: Part[];
 }
 
-export async function unshare(context: Context, name: string, words: string[]): Promise<Unshared> {
+export async function unshare(context: Context, names: string, words: string[]): Promise<Unshared[]> {
   const parts = parseParts(words);
-  const profile = requireManaged(context, name, 'a borrower');
+  const profiles = borrowers(context, names);
   const command = beginCommand(context, `unshare ${parts.join(' ')}`);
   const sharedIn = ({ record }: Profile): Part[] => parts.filter((part) => record?.shares?.[part]);
-  await changeOrFail(command, [profile], (present) =>
+  await changeOrFail(command, profiles, (present) =>
     sharedIn(present).flatMap((part) =>
       part === 'login' ? borrowingChanges(present, {}, {}) : [linkChange(present, part, {})],
     ),
   );
-  await fitExcludes(command, profile, parts);
-  const unshared = sharedIn(profile);
-  return {
+  await fitExcludes(command, profiles, parts);
+  return profiles.map((profile) => ({
     name: profile.name,
     parts,
-    unshared,
-    missing: unshared.filter((part) => part !== 'login' && !stat(path.join(profile.dir, part))),
-  };
+    unshared: sharedIn(profile),
+    missing: sharedIn(profile).filter((part) => part !== 'login' && !stat(path.join(profile.dir, part))),
+  }));
 }

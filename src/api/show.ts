@@ -1,4 +1,6 @@
 // What a profile really loads here, as Claude itself tells it.
+import os from 'node:os';
+import pMap from 'p-map';
 import { inquire } from '../claude/control.js';
 import { askWhatIsLoaded, provenanceOf, type AllLoaded, type LoadedServer } from '../claude/loaded.js';
 import type { Claude } from '../claude/native.js';
@@ -12,7 +14,7 @@ import { carriedOver } from '../launch/additions.js';
 import { projectOverrides } from '../launch/checks.js';
 import { claudeAsLaunched, claudeInScratch } from '../launch/claude-in.js';
 import { allowedSources, claudeInvocation, parseSources } from '../launch/invocation.js';
-import type { Profile } from '../profile/profile.js';
+import { isList, requireProfiles, type Profile } from '../profile/profile.js';
 import { withScratch } from '../profile/scratch.js';
 import { selectProfile } from '../profile/selection.js';
 import { readSignIn, type SignInFacts } from '../profile/sign-in.js';
@@ -129,4 +131,9 @@ export async function showProfile(
     ...loaded,
     servers,
   };
+}
+
+export function showProfiles(context: Context, names: string | undefined, options: ShowOptions): Promise<Shown[]> {
+  const each = names && isList(names) ? requireProfiles(context, names).map(({ name }) => name) : [names];
+  return pMap(each, (name) => showProfile(context, name, options), { concurrency: os.availableParallelism() });
 }

@@ -13,7 +13,7 @@ import {
 import { ALL, sameName } from '../profile/name.js';
 import { defaultProfile, isList, type Profile } from '../profile/profile.js';
 import { selectProfiles } from '../profile/selection.js';
-import { holderOf } from '../sync/layer.js';
+import { sourceIdentity } from '../sync/layer.js';
 import type { Synced } from '../sync/report.js';
 import { runSync, type SyncRunOptions } from '../sync/run.js';
 import { Sources } from '../sync/sources.js';
@@ -70,12 +70,12 @@ async function changeFollowing(
 /** What came from the source stays, as the profile's own. */
 export async function forgetSource(context: Context, names: string | undefined, typed: string): Promise<Follows[]> {
   const profiles = selectProfiles(context, names);
-  const candidates = sourcesMeant(context, typed).map(holderOf);
+  const candidates = sourcesMeant(context, typed).map(sourceIdentity);
   const isNamed = (source: Source): boolean => sameName(sourceName(context, source), typed) || source.id === typed;
   const wasNamed = (source: Source): boolean =>
     source.type === 'profile' && !sourceProfile(context, source) && sameName(lastNameOf(context, source.id), typed);
   const isMeant = (source: Source): boolean =>
-    isNamed(source) || wasNamed(source) || candidates.includes(holderOf(source));
+    isNamed(source) || wasNamed(source) || candidates.includes(sourceIdentity(source));
   const followed = profiles.flatMap((profile) => readFollowing(context.store, profile).sources);
   if (candidates.length === 0 && !followed.some(isMeant)) {
     const known = unique(followed.map((source) => sourceName(context, source)));

@@ -6,7 +6,7 @@ import { showChange, type ShownChange } from '../contents/shown.js';
 import { inOrder } from '../contents/steps.js';
 import { planUndo } from '../contents/undo-plan.js';
 import { takeBack, type TakenBack } from '../contents/undo.js';
-import { profileId, profileWithId, requireDirectory, requireProfile, type Profile } from '../profile/profile.js';
+import { profileId, profileWithId, requireDirectory, requireProfiles, type Profile } from '../profile/profile.js';
 import { requireUnmoved, storePath } from '../profile/store.js';
 import type { Context } from '../system/context.js';
 import { isDirectory, listNames } from '../system/files.js';
@@ -26,7 +26,7 @@ export interface Undone {
 }
 
 export interface UndoOptions extends CommandOptions {
-  /** Only what was done in this profile. */
+  /** Only what was done in these profiles. */
   name?: string;
   /** Given the plan. Throws unless the user agrees. */
   ask?: (plan: Undone) => Promise<void>;
@@ -39,10 +39,10 @@ const shownOf = (changes: Change[]): ShownChange[] => inOrder(changes.filter(isT
 function commandsOf(context: Context, name: string | undefined): Generator<Recorded[]> {
   const { store } = context;
   requireUnmoved(store);
-  const named = name === undefined ? undefined : requireDirectory(requireProfile(context, name));
-  const ids = named ? [profileId(named)] : listNames(storePath(store, 'backups'));
+  const named = name === undefined ? undefined : requireProfiles(context, name).map(requireDirectory);
+  const ids = named?.map(profileId) ?? listNames(storePath(store, 'backups'));
   const profileOf = (id: string): Profile | undefined => {
-    const profile = named ?? profileWithId(context, id);
+    const profile = named?.find((one) => profileId(one) === id) ?? profileWithId(context, id);
     return profile && isDirectory(profile.dir) ? profile : undefined;
   };
   return recordedCommands(store, ids, profileOf);

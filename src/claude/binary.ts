@@ -5,6 +5,7 @@ import { failure } from '../system/failure.js';
 import { KIB, readText, stat } from '../system/files.js';
 import { absolutePath, realPath } from '../system/paths.js';
 import { behindBatchFile, isExecutable, programCandidates } from '../system/programs.js';
+import { fingerprint } from '../system/text.js';
 
 /** The oldest release on which ccp's tests have passed. */
 export const OLDEST_TESTED = '2.1.327';
@@ -16,8 +17,8 @@ export const SHIM_MARK = 'ccp shim: written by ccp init';
 export const LAST_SEEN_FILE = path.join('shims', '.real-claude');
 
 export function isShim(file: string): boolean {
-  const size = stat(file)?.size;
-  return size !== undefined && size < 16 * KIB && readText(file)!.includes(SHIM_MARK);
+  const stats = stat(file);
+  return stats?.isFile() === true && stats.size < 16 * KIB && readText(file)!.includes(SHIM_MARK);
 }
 
 export function isNamedClaude(command: string): boolean {
@@ -45,6 +46,12 @@ export function findClaude(context: Context): string | undefined {
     search(path.join(home, '.claude', 'local', 'claude')) ??
     search(readText(path.join(store, LAST_SEEN_FILE)) ?? 'claude')
   );
+}
+
+/** Changes when Claude is updated. */
+export function releaseOf(claude: string | undefined): string {
+  const { ino, size, mtimeMs } = (claude ? stat(claude) : undefined) ?? {};
+  return fingerprint(Buffer.from([claude, ino, size, mtimeMs].join()));
 }
 
 export function requireClaude(context: Context): string {

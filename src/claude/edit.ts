@@ -2,12 +2,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { errorCode } from '../system/failure.js';
-import { linkStat, peekJson, stat } from '../system/files.js';
-import { isEmpty, type JsonObject, pick, sameJson } from '../system/json.js';
+import { errorCode, failure } from '../system/failure.js';
+import { linkStat, readText, stat } from '../system/files.js';
+import { isEmpty, isObject, parseShallow, pick, sameJson, type JsonObject } from '../system/json.js';
 import { ageOf } from '../system/time.js';
 import { makePrivateDir, removeTree, writeJson } from '../system/write.js';
-import { type ConfigDir, CREDENTIALS, stateFile } from './layout.js';
+import { CREDENTIALS, stateFile, type ConfigDir } from './layout.js';
 import { readState, readStateKeys } from './state.js';
 
 /** Claude takes a lock that has not been touched for this long to be abandoned. */
@@ -57,14 +57,15 @@ export function editState(config: ConfigDir, keys: string[], edit: (part: JsonOb
 
 export function editSecretStore(dir: string, edit: (store: JsonObject) => JsonObject): Promise<void> {
   const file = path.join(dir, CREDENTIALS);
-  return editJson(
-    file,
-    () => peekJson(file),
-    edit,
-    (store) => {
-      // A link may lead to another profile's login, which has to stay.
-      if (isEmpty(store) || linkStat(file)?.isSymbolicLink()) removeTree(file);
-      if (!isEmpty(store)) writeJson(file, store);
-    },
-  );
+  const read = (): JsonObject => {
+    const store = parseShallow(readText(file)?.trim() || '{}', file);
+    if (!isObject(store))
+      throw failure('damaged_state', `${file} is damaged.`, 'Mend it, or move it away and sign in again.');
+    return store;
+  };
+  return editJson(file, read, edit, (store) => {
+    // A link may lead to another profile's login, which has to stay.
+    if (isEmpty(store) || linkStat(file)?.isSymbolicLink()) removeTree(file);
+    if (!isEmpty(store)) writeJson(file, store);
+  });
 }

@@ -1,7 +1,7 @@
 // What kind of thing each entry of a config directory is. Paths here are relative, with slashes.
 import { CONSOLE_FOLDER } from './layout.js';
 
-export type EntryKind =
+export type EntryClass =
   | 'login'
   | 'history'
   | 'caches'
@@ -16,7 +16,7 @@ export type EntryKind =
 /** Claude makes these again and nobody else is known to write there, so they are safe to delete. */
 export const DISPOSABLE_CACHES = ['cache', 'debug', 'telemetry', 'statsig', 'mcp-needs-auth-cache.json'];
 
-const NAMED: [EntryKind, string[]][] = [
+const NAMED: [EntryClass, string[]][] = [
   ['login', ['.config.json', CONSOLE_FOLDER]],
   ['history', ['projects', 'history.jsonl', 'file-history', 'plans', 'tasks', 'paste-cache', 'image-cache', 'uploads']],
   ['history', ['agent-memory', 'plugins/data', 'plugins/store', 'stats-cache.json', 'usage-data', 'feedback-bundles']],
@@ -33,7 +33,7 @@ const NAMED: [EntryKind, string[]][] = [
 ];
 const BY_NAME = new Map(NAMED.flatMap(([kind, names]) => names.map((name) => [name, kind] as const)));
 
-const BY_PATTERN: [EntryKind, RegExp][] = [
+const BY_PATTERN: [EntryClass, RegExp][] = [
   ['login', /(^|\/)\.(credentials|claude\.json)[^/]*$|^(\.config|credentials)\.json|^channels\/[^/]+\/\.env$/],
   [
     'staging leftovers',
@@ -46,7 +46,7 @@ const BY_PATTERN: [EntryKind, RegExp][] = [
 ];
 
 /** Undefined for configuration, and for whatever people keep there themselves. */
-export function kindOf(entry: string, isDirectory = false): EntryKind | undefined {
+export function classOfEntry(entry: string, isDirectory = false): EntryClass | undefined {
   if (isDirectory && /^(plugins\/)?[^/]+\.lock$/.test(entry)) return 'runtime files';
   return BY_NAME.get(entry) ?? BY_PATTERN.find(([, pattern]) => pattern.test(entry))?.[0];
 }
@@ -57,7 +57,7 @@ export function isHistory(entry: string): boolean {
 
 /** Whether Claude would make an entry again in a directory that lacks it. */
 export function isMadeAgain(entry: string): boolean {
-  const kind = kindOf(entry);
+  const kind = classOfEntry(entry);
   return kind !== 'installation' && kind !== 'git repository' && !(kind === 'login' && entry.startsWith('channels/'));
 }
 

@@ -1,12 +1,12 @@
 // What a plugin brings, read from its files so that nothing has to start.
 import path from 'node:path';
 import type { Context } from '../system/context.js';
-import { listNames, peekJson, stat } from '../system/files.js';
+import { listNames, listPaths, peekJson, stat } from '../system/files.js';
 import { checkoutRoot } from '../system/git.js';
 import { asArray, asObject, asString, isObject, type JsonObject } from '../system/json.js';
 import { ancestors, isWithin } from '../system/paths.js';
 import { unique } from '../system/text.js';
-import { isLocal, type Marketplace, readInstalls, readMarketplaces, splitId } from './plugins.js';
+import { isLocal, readInstalls, readMarketplaces, splitId, type Marketplace } from './plugins.js';
 import { commandsIn } from './texts.js';
 
 export interface Plugin {
@@ -75,8 +75,6 @@ function pluginsAt(dirs: string[], marketplace: string): Plugin[] {
     );
 }
 
-const inside = (folder: string): string[] => listNames(folder).map((name) => path.join(folder, name));
-
 /** Each folder in the variable is a plugin, or holds some. */
 function pluginsFromEnvironment({ env, cwd }: Where): Plugin[] {
   const dirs = (env.CLAUDE_CODE_PLUGIN_DIRS ?? '')
@@ -84,7 +82,7 @@ function pluginsFromEnvironment({ env, cwd }: Where): Plugin[] {
     .filter(Boolean)
     .map((dir) => path.resolve(cwd, dir));
   return pluginsAt(
-    dirs.flatMap((dir) => (stat(manifestFile(dir)) ? [dir] : inside(dir))),
+    dirs.flatMap((dir) => (stat(manifestFile(dir)) ? [dir] : listPaths(dir))),
     'inline',
   );
 }
@@ -117,8 +115,8 @@ export function availablePlugins(dir: string, where?: Where): Plugin[] {
   const folders = [dir, ...(where ? projectFolders(where.cwd, where.home) : [])];
   return [
     ...installed,
-    ...folders.flatMap((folder) => pluginsAt(inside(path.join(folder, 'skills')), 'skills-dir')),
-    ...pluginsAt(inside(path.join(dir, 'plugins', 'synced')), 'synced'),
+    ...folders.flatMap((folder) => pluginsAt(listPaths(path.join(folder, 'skills')), 'skills-dir')),
+    ...pluginsAt(listPaths(path.join(dir, 'plugins', 'synced')), 'synced'),
     ...(where ? pluginsFromEnvironment(where) : []),
   ];
 }

@@ -16,7 +16,7 @@ import {
 import { someOf, unique } from '../system/text.js';
 import { type ConfigDir } from './layout.js';
 import { serversOf } from './servers.js';
-import { readStateKeys } from './state.js';
+import { projectEntries } from './state.js';
 import { planName, readHeading } from './transcript-lines.js';
 import { listTranscripts, type Transcript } from './transcripts.js';
 
@@ -43,11 +43,6 @@ export function readPrompts(dir: string): Prompt[] {
       pastes: hashes.flatMap((hash) => (hash && /^\w+$/.test(hash) ? `paste-cache/${hash}.txt` : [])),
     };
   });
-}
-
-/** By folder: its trust, its local servers and some figures. */
-export function projectEntries(config: ConfigDir): JsonObject {
-  return asObject(readStateKeys(config, ['projects']).projects);
 }
 
 export const withTrust = (entry: unknown): JsonObject => ({ ...asObject(entry), hasTrustDialogAccepted: true });

@@ -1,10 +1,10 @@
 // MCP servers, read from files: `claude mcp list` would start them.
 import path from 'node:path';
 import { peekJson } from '../system/files.js';
-import { asArray, asObject, asString, isEmpty, type JsonObject, mapValues, pick, sameJson } from '../system/json.js';
+import { asArray, asObject, asString, isEmpty, mapValues, pick, sameJson, type JsonObject } from '../system/json.js';
 import { ancestors } from '../system/paths.js';
 import type { ConfigDir } from './layout.js';
-import { projectEntry, readStateKeys } from './state.js';
+import { projectEntries, projectEntry, readStateKeys } from './state.js';
 
 export type Server = JsonObject;
 export type Servers = Record<string, Server>;
@@ -40,8 +40,7 @@ export function userServers(config: ConfigDir): Servers {
 
 /** The servers that belong to one project each. */
 export function localServerNames(config: ConfigDir): string[] {
-  const { projects } = readStateKeys(config, ['projects']);
-  return Object.values(asObject(projects)).flatMap((project) => Object.keys(serversOf(project)));
+  return Object.values(projectEntries(config)).flatMap((project) => Object.keys(serversOf(project)));
 }
 
 /** What a server runs or connects to, as one line. */

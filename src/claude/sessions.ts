@@ -43,6 +43,13 @@ export function runningPids(dir: string): number[] {
   return livePids(path.join(dir, 'sessions'));
 }
 
+/** Those that can be signalled: the id of a Claude elsewhere is another process's here. */
+export function ownPids(dir: string): number[] {
+  return markersIn(path.join(dir, 'sessions')).flatMap(({ pid, isAlive, isUnseen }) =>
+    isAlive && !isUnseen ? [pid] : [],
+  );
+}
+
 /** The ids of the conversations that are open. */
 export function runningConversations(dir: string): string[] {
   return markersIn(path.join(dir, 'sessions')).flatMap((marker) => (marker.isAlive && marker.conversation) || []);

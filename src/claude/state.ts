@@ -73,9 +73,14 @@ export function projectEntry(state: JsonObject, cwd: string): JsonObject {
   return asObject(asObject(state.projects)[projectKey(cwd)]);
 }
 
+/** By folder: its trust, its local servers and some figures. */
+export function projectEntries(config: ConfigDir): JsonObject {
+  return asObject(readStateKeys(config, ['projects']).projects);
+}
+
 /** Trust in a folder covers those below it, but not a repository among them. */
 export function isTrusted(config: ConfigDir, cwd: string): boolean {
-  const projects = asObject(readStateKeys(config, ['projects']).projects);
+  const projects = projectEntries(config);
   const root = checkoutRoot(cwd);
   const dirs = [repositoryRoot(cwd) ?? cwd, ...ancestors(cwd).filter((dir) => !root || isWithin(root, dir))];
   return dirs.some((dir) => asObject(projects[withSlashes(dir)]).hasTrustDialogAccepted === true);

@@ -10,7 +10,7 @@ import { runTasks } from '../ui/progress.js';
 import { consentToSync, leftLines } from '../ui/sync-report.js';
 
 export default class Apply extends CcpCommand {
-  static override summary = 'Have profiles follow a template or another profile, and sync that';
+  static override summary = 'Have profiles follow a template or another profile';
   static override description =
     "A template's entries win, and what it has dropped goes. From a profile, the first time only adds. What you added stays, and ccp undo takes it all back.";
   static override examples = [

@@ -33,7 +33,7 @@ const COLUMNS: Record<string, (summary: ProfileSummary) => Span> = {
 };
 
 export default class List extends CcpCommand {
-  static override summary = 'List the profiles, with the current one marked';
+  static override summary = 'List the profiles and their accounts';
   static override hiddenAliases = ['ls'];
   static override examples = ['ccp list', 'ccp list --trash', 'ccp list --json'];
   static override flags = { trash: Flags.boolean({ summary: 'List the removed profiles instead' }) };

@@ -3,10 +3,10 @@ import { withTilde } from '../system/paths.js';
 import type { LockedPlugin } from '../template/lock.js';
 import { CcpCommand, optional } from '../ui/command.js';
 import { table } from '../ui/layout.js';
-import { inform, type Span, styled } from '../ui/output.js';
+import { inform, styled, type Span } from '../ui/output.js';
 
 export default class LockCommand extends CcpCommand {
-  static override summary = "Pin a template's marketplaces and plugins to their newest commits";
+  static override summary = "Pin a template's plugins to their newest commits";
   static override description =
     'Writes ccp.lock.json beside ccp.json. From then on, everyone who uses the template gets exactly those commits. Run it again to move on.';
   static override examples = ['ccp lock ./team'];

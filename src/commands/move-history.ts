@@ -23,7 +23,7 @@ function summary(
 }
 
 export default class MoveHistory extends CcpCommand {
-  static override summary = "Move the history of one folder's projects to another profile";
+  static override summary = "Move a folder's conversations to another profile";
   static override description =
     'Conversations, memory, typed prompts, trust and local servers move. Nothing is overwritten, and ccp undo moves it all back.';
   static override examples = ['ccp move-history ~/clients/acme --from default --to acme'];

@@ -37,7 +37,7 @@ export default class Remove extends CcpCommand {
   static override summary = 'Move profiles to the trash (alias: rm)';
   static override hiddenAliases = ['rm'];
   static override examples = ['ccp remove old-client', 'ccp remove old-client --purge'];
-  static override args = { name: several('The profile') };
+  static override args = { name: several('The profiles, or all') };
   static override flags = {
     purge: Flags.boolean({ summary: 'Delete it for good, even from the trash' }),
     yes: yesFlag,

@@ -18,7 +18,7 @@ async function chooseOne(conversations: Conversation[]): Promise<number> {
 }
 
 export default class Resume extends CcpCommand {
-  static override summary = 'Carry a conversation on, in its own profile or another';
+  static override summary = 'Carry a conversation on, here or in another profile';
   static override description =
     'Another profile gets its own copy, and the first one stays as it is. The conversation is then sent to the account of the new profile. Claude starts in the folder of the conversation.';
   static override usage = 'resume [NAME] [--id ID] [--from PROFILE] [-- CLAUDE_ARGS...]';

@@ -1,8 +1,8 @@
 import { Flags } from '@oclif/core';
-import { type Follows, forgetSource, isLeftOutOfAll, setAutoSync, syncProfiles } from '../api/sync.js';
+import { forgetSource, isLeftOutOfAll, setAutoSync, syncProfiles, type Follows } from '../api/sync.js';
 import { usageFailure } from '../system/failure.js';
 import { count, shellWord } from '../system/text.js';
-import { CcpCommand, optional, withSecretsFlag, yesFlag } from '../ui/command.js';
+import { CcpCommand, optional, profilesOrCurrent, withSecretsFlag, yesFlag } from '../ui/command.js';
 import { inform } from '../ui/output.js';
 import { runTasks } from '../ui/progress.js';
 import { consentToSync, syncLines, syncProblems } from '../ui/sync-report.js';
@@ -11,7 +11,7 @@ const CHANGING = ['theirs', 'ours', 'forget', 'auto'];
 const apartFrom = (...flags: string[]): string[] => CHANGING.filter((flag) => !flags.includes(flag));
 
 export default class Sync extends CcpCommand {
-  static override summary = "Bring in what profiles' sources have changed";
+  static override summary = 'Bring profiles up to date with what they follow';
   static override description =
     'What only the profile has changed stays. What both have changed is a conflict: it stays too, and the exit status is 1 until it is settled.';
   static override examples = [
@@ -21,7 +21,7 @@ export default class Sync extends CcpCommand {
     'ccp sync work --auto',
   ];
   static override args = {
-    profiles: optional('A name, names joined by commas, or all; the current profile if left out'),
+    profiles: profilesOrCurrent,
     entry: optional('With --theirs or --ours: only these entries'),
   };
   static override strict = false;

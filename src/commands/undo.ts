@@ -7,17 +7,22 @@ import { withTilde } from '../system/paths.js';
 import { timeAgo } from '../system/time.js';
 import { changeLines } from '../ui/changes.js';
 import { CcpCommand, optional, yesFlag } from '../ui/command.js';
+import { namesOf, problemsOnce, saidOnce } from '../ui/once.js';
 import { inform, styled, type Line } from '../ui/output.js';
 import { runTasks } from '../ui/progress.js';
 import { confirm } from '../ui/question.js';
 
 function profileLines(profiles: { profile: string; changes: ShownChange[]; left?: Left[] }[]): Line[] {
-  return profiles.flatMap(({ profile, changes, left = [] }) =>
-    [
-      ...changeLines(changes),
-      ...left.map(({ kind, name, why }) => styled('yellow', `left ${kind} ${name}: ${why}`)),
-    ].map((line) => ['  ', styled('bold', profile), ': ', line]),
-  );
+  const all = profiles.flatMap(({ profile, changes, left = [] }) => [
+    ...changeLines(changes).map((text) => ({ profile, text, isLeft: false })),
+    ...left.map(({ kind, name, why }) => ({ profile, text: `left ${kind} ${name}: ${why}`, isLeft: true })),
+  ]);
+  return saidOnce(all).map(({ profiles: names, text, isLeft }) => [
+    '  ',
+    styled('bold', namesOf(names)),
+    ': ',
+    isLeft ? styled('yellow', text) : text,
+  ]);
 }
 
 const isIdle = (profiles: Undone['profiles']): boolean => profiles.every(({ changes }) => changes.length === 0);
@@ -27,7 +32,7 @@ export default class Undo extends CcpCommand {
   static override description =
     'It works offline, and again goes further back. An entry that has changed since is left as it is. For a removed profile, see ccp restore.';
   static override examples = ['ccp undo', 'ccp undo work --yes', 'ccp undo --list'];
-  static override args = { name: optional('Only in this profile') };
+  static override args = { name: optional('Only in these profiles: names joined by commas, or all') };
   static override flags = {
     list: Flags.boolean({ summary: 'Show what each command did, newest first' }),
     yes: yesFlag,
@@ -41,9 +46,7 @@ export default class Undo extends CcpCommand {
       await confirm(isIdle(profiles) ? 'None of it can be taken back. Pass over it?' : 'Undo it?', flags.yes);
     };
     const undone = await undo(this.context, { name: args.name, ask, runTasks });
-    const problems = undone.profiles.flatMap((outcome) =>
-      problemsOf(outcome).map((problem) => ({ ...problem, message: `${outcome.profile}: ${problem.message}` })),
-    );
+    const problems = problemsOnce(undone.profiles.map((outcome) => ({ ...outcome, errors: problemsOf(outcome) })));
     const title = `Took back ${isIdle(undone.profiles) ? 'none of ' : problems.length > 0 ? 'part of ' : ''}"${undone.command}".`;
     const backups = undone.profiles.flatMap(({ profile, backup }) =>
       backup ? [`What ${profile} had before is in ${withTilde(backup, this.context.home)}`] : [],

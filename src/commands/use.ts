@@ -1,11 +1,11 @@
 import { Flags } from '@oclif/core';
-import { type ListedRule, listRules } from '../api/rules.js';
-import { chooseProfile, type Chosen, requireChoice } from '../api/use.js';
+import { listRules, type ListedRule } from '../api/rules.js';
+import { chooseProfile, requireChoice, type Chosen } from '../api/use.js';
 import { usageFailure } from '../system/failure.js';
 import { withTilde } from '../system/paths.js';
 import { CcpCommand, optional } from '../ui/command.js';
 import { table } from '../ui/layout.js';
-import { say, type Span, styled } from '../ui/output.js';
+import { say, styled, type Span } from '../ui/output.js';
 
 const KINDS = ['global', 'private', 'remote', 'require', 'list'];
 const apartFrom = (flag: string): string[] => KINDS.filter((other) => other !== flag);
@@ -26,7 +26,7 @@ function describe(
 }
 
 export default class Use extends CcpCommand {
-  static override summary = 'Choose the profile for this folder, for some repositories, or for everywhere';
+  static override summary = 'Choose the profile for a folder or for repositories';
   static override examples = [
     'ccp use work',
     'ccp use acme --private',

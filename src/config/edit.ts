@@ -1,19 +1,19 @@
 // What `config` does to settings.
-import { type Settings, settingsEnv, withEnv } from '../claude/settings.js';
 import {
   changeParts,
   holdsMembers,
   isIgnoredServer,
   leadsOut,
   partsOf,
-  type SettingsPart,
   variableAt,
+  type SettingsPart,
 } from '../claude/settings-parts.js';
-import { leadsElsewhere, type SignIn, withoutModels } from '../claude/sign-in.js';
+import { settingsEnv, withEnv, type Settings } from '../claude/settings.js';
 import { usesSubscription } from '../claude/sign-in-request.js';
+import { leadsElsewhere, withoutModels, type SignIn } from '../claude/sign-in.js';
 import type { Plan } from '../contents/change.js';
 import { diff } from '../contents/diff.js';
-import { type Change, sideOf } from '../contents/entry.js';
+import { sideOf, type Change } from '../contents/entry.js';
 import { settingEntries, signInPart } from '../contents/kinds/setting.js';
 import type { SignInValue } from '../contents/kinds/sign-in.js';
 import { settingsChanges } from '../contents/read.js';
@@ -23,8 +23,8 @@ import type { Profile } from '../profile/profile.js';
 import { readSignIn } from '../profile/sign-in.js';
 import type { Context } from '../system/context.js';
 import { failure, unlessFailing, usageFailure } from '../system/failure.js';
-import { dotted, isObject, merge, sameJson, tryParse, undotted, valueAt, withValueAt } from '../system/json.js';
 import { parseWritten } from '../system/json-syntax.js';
+import { dotted, isObject, merge, sameJson, tryParse, undotted, valueAt, withValueAt } from '../system/json.js';
 
 /** What typed text may mean, the likelier first. A variable is always text. */
 export function readingsOf(typed: string, keys: string[]): unknown[] {
@@ -43,6 +43,7 @@ function listAt(settings: Settings, keys: string[]): unknown[] {
 const asMembers = (keys: string[], values: unknown[]): SettingsPart[] =>
   partsOf(withValueAt({}, keys, values)).filter(({ isMember }) => isMember);
 
+type Ask = (question: string) => Promise<void>;
 type Edit = (settings: Settings, keys: string[], readings: unknown[]) => Settings;
 
 export const EDITS: Record<'set' | 'add' | 'unset', Edit> = {
@@ -68,6 +69,12 @@ export const EDITS: Record<'set' | 'add' | 'unset', Edit> = {
   },
 };
 
+function refuseRedirect(present: Settings, edited: Settings): void {
+  const added = sideOf(diff(settingEntries(present), settingEntries(edited)), 'after');
+  const redirect = added.find(({ name }) => leadsOut(undotted(name)));
+  if (redirect) throw failure('storage_redirect', `${redirect.name} would lead Claude out of the profile.`);
+}
+
 /** What ccp itself keeps in the settings stays. So does the sign-in, where `keys` is only the table that holds it. */
 export function plannedEdit(
   { home }: Context,
@@ -78,10 +85,7 @@ export function plannedEdit(
   const changes = settingsChanges(profile, (present) => {
     const own = sideOf(diff(settingEntries(withoutOwnSettings(present, home)), settingEntries(present)), 'after');
     const edited = edit(present);
-    const [redirect] = sideOf(diff(settingEntries(present), settingEntries(edited)), 'after').filter(({ name }) =>
-      leadsOut(undotted(name)),
-    );
-    if (redirect) throw failure('storage_redirect', `${redirect.name} would lead Claude out of the profile.`);
+    refuseRedirect(present, edited);
     const isTable = keys.length === 1 && variableAt([...keys, '']) !== undefined;
     return changeParts(
       isTable ? merge(withEnv({}, settingsEnv(signInPart(profile, present))), edited) : edited,
@@ -99,12 +103,7 @@ export function plannedEdit(
 }
 
 /** A sign-in belongs to one profile, so it is changed in one at a time, and with the checks that `login` makes. */
-export async function checkSignInEdits(
-  context: Context,
-  profiles: Profile[],
-  plan: Plan,
-  ask: (question: string) => Promise<void>,
-): Promise<void> {
+export async function checkSignInEdits(context: Context, profiles: Profile[], plan: Plan, ask: Ask): Promise<void> {
   for (const profile of profiles) {
     const change = unlessFailing(() => plan(profile))?.find(({ kind }) => kind === 'sign-in') as
       Change<SignInValue> | undefined;
@@ -116,9 +115,17 @@ export async function checkSignInEdits(
         'See also: ccp login --help',
       );
     checkOwnsLogin(context, profile);
-    const reachesGateway = (part: SignIn): boolean =>
-      leadsElsewhere(settingsEnv(part)) && usesSubscription(part, readSignIn(context, profile).login());
-    if (reachesGateway(signIn))
-      await ask(`With no key of its own, the gateway gets the login token of ${profile.name}. Go on?`);
+    await askAboutGateway(context, profile, signIn, ask);
   }
+}
+
+/** For settings that take the place of some that can't be read, so that all of them count as new. */
+export async function checkReplacement(context: Context, profile: Profile, edited: Settings, ask: Ask): Promise<void> {
+  refuseRedirect({}, edited);
+  await askAboutGateway(context, profile, signInPart(profile, edited), ask);
+}
+
+async function askAboutGateway(context: Context, profile: Profile, signIn: SignIn, ask: Ask): Promise<void> {
+  if (leadsElsewhere(settingsEnv(signIn)) && usesSubscription(signIn, readSignIn(context, profile).login()))
+    await ask(`With no key of its own, the gateway gets the login token of ${profile.name}. Go on?`);
 }

@@ -1,13 +1,13 @@
 // Which entries of a config directory are its configuration. Clone, export and diff all go by this.
 import path from 'node:path';
-import { CLAUDE_FOLDERS, isPluginVersion, kindOf } from '../claude/entries.js';
-import { type ConfigDir, SETTINGS, settingsFile, stateFile } from '../claude/layout.js';
+import { classOfEntry, CLAUDE_FOLDERS, isPluginVersion } from '../claude/entries.js';
+import { SETTINGS, settingsFile, stateFile, type ConfigDir } from '../claude/layout.js';
 import { ownEntry, readInstalls } from '../claude/plugins.js';
 import { memoryEntry } from '../claude/settings.js';
 import { isDirectory, listNames, peekJson } from '../system/files.js';
 import { isWithin, realPath } from '../system/paths.js';
 import { withImports } from './imports.js';
-import { type Item, type Walk, walkTree } from './tree.js';
+import { walkTree, type Item, type Walk } from './tree.js';
 
 /** The reason given for entries that the caller deals with itself. */
 export const TAKEN_APART = 'taken apart';
@@ -30,7 +30,7 @@ export function* walkConfiguration(config: ConfigDir, { home, history, apart, ..
   const isDead = isDeadVersion(dir);
   const memory = memoryEntry(peekJson(settingsFile(dir)), dir, home);
   const leftBehind = (entry: string, isFolder: boolean): string | undefined => {
-    const kind = entry === memory ? 'history' : kindOf(entry, isFolder);
+    const kind = entry === memory ? 'history' : classOfEntry(entry, isFolder);
     if (kind) return history && kind === 'history' ? undefined : kind;
     return isDead(entry) ? 'old plugin versions' : undefined;
   };

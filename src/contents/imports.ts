@@ -1,6 +1,6 @@
 // Instructions import files that lie beside them. A copy of the instructions has to find those too.
 import path from 'node:path';
-import { isPluginEntry, kindOf } from '../claude/entries.js';
+import { classOfEntry, isPluginEntry } from '../claude/entries.js';
 import { SETTINGS } from '../claude/layout.js';
 import { mayImport, replaceImports } from '../claude/texts.js';
 import { linkStat, readText, stat } from '../system/files.js';
@@ -21,7 +21,7 @@ function imported({ entry, file }: FileItem, relative: string): FileItem | undef
 function hasPlace(root: string, { entry }: FileItem): boolean {
   const isFree = (prefix: string): boolean => {
     const stats = linkStat(path.join(root, prefix));
-    return !kindOf(prefix) && !isPluginEntry(prefix) && (!stats || (prefix !== entry && stats.isDirectory()));
+    return !classOfEntry(prefix) && !isPluginEntry(prefix) && (!stats || (prefix !== entry && stats.isDirectory()));
   };
   return !entry.startsWith('..') && entry !== SETTINGS && entryPrefixes(entry).every(isFree);
 }

@@ -1,19 +1,21 @@
 // A profile, read as contents.
+import path from 'node:path';
 import { isPluginEntry } from '../claude/entries.js';
+import { CREDENTIALS } from '../claude/layout.js';
 import { marketplaceKeys, optionKeys, switchKeys } from '../claude/plugin-state.js';
-import type { Settings } from '../claude/settings.js';
 import { readSettings } from '../claude/settings-file.js';
+import type { Settings } from '../claude/settings.js';
 import { withoutSignIn } from '../claude/sign-in.js';
 import type { Rewrite } from '../claude/texts.js';
 import { withoutOwnSettings } from '../profile/own-settings.js';
-import { type Profile, requireDirectory } from '../profile/profile.js';
+import { requireDirectory, type Profile } from '../profile/profile.js';
 import { signInAt } from '../profile/sign-in.js';
 import type { Context } from '../system/context.js';
 import { dotted, sameJson, undotted } from '../system/json.js';
 import { unique } from '../system/text.js';
 import { walkConfiguration } from './configuration.js';
 import { diff, type View } from './diff.js';
-import { type Change, type Contents, entriesOf, type Entry, ofKind } from './entry.js';
+import { entriesOf, ofKind, type Change, type Contents, type Entry } from './entry.js';
 import { fileAt, type FileValue } from './kinds/file.js';
 import { KINDS } from './kinds/index.js';
 import { settingEntries, signInPart } from './kinds/setting.js';
@@ -107,10 +109,17 @@ export function knownSecrets(contents: Contents): string[] {
   return unique(secrets.filter((secret) => secret.length >= 8 && !/\s/.test(secret) && !isPlaceholder(secret)));
 }
 
+/** The stored login, for its secrets. It is no part of the contents. */
+export function loginFile({ dir }: Profile): Contents {
+  const value = fileAt(path.join(dir, CREDENTIALS));
+  return value ? [{ kind: 'file', name: CREDENTIALS, value }] : [];
+}
+
 export function secretsOfProfile(context: Context, profile: Profile): string[] {
   return knownSecrets([
     ...readSetUp(context, profile),
     ...settingEntries(signInAt(profile)),
     ...secretFiles(context, profile),
+    ...loginFile(profile),
   ]);
 }

@@ -1,10 +1,14 @@
 // Whether a launch would be who `list` says it is.
+import path from 'node:path';
 import { disagreement } from '../claude/account.js';
 import { findClaude } from '../claude/binary.js';
+import { CREDENTIALS } from '../claude/layout.js';
 import { consoleLogin, usualConsoleDir } from '../claude/login.js';
-import { settingsEnv } from '../claude/settings.js';
+import { policyFiles } from '../claude/policy.js';
 import { readSettings } from '../claude/settings-file.js';
+import { settingsEnv } from '../claude/settings.js';
 import { inheritedSignIn } from '../claude/sign-in.js';
+import { classOfVariable } from '../claude/variable-classes.js';
 import { CONSOLE_DIR } from '../claude/variables.js';
 import { accountSummary, accountText } from '../inspect/accounts.js';
 import { claudeAsLaunched } from '../launch/claude-in.js';
@@ -12,8 +16,10 @@ import { checkOwnAccount, loginRedirect } from '../launch/own-account.js';
 import { withConsoleDir } from '../profile/own-settings.js';
 import { reviewAccount } from '../profile/remembered-account.js';
 import { accountOf, readSignIn, usesEnvironment } from '../profile/sign-in.js';
-import { isDirectory } from '../system/files.js';
-import { changingSettings, type Check, fault, FIX, warning } from './finding.js';
+import { isDirectory, stat } from '../system/files.js';
+import { pick } from '../system/json.js';
+import { changingSettings, fault, FIX, warning, type Check } from './finding.js';
+import { unlessKnownSound } from './remembered.js';
 
 export const checkAccount: Check = (context, profile) => {
   if (!profile.record) return [];
@@ -44,14 +50,16 @@ export const checkAgainstClaude: Check = async (context, profile) => {
   const claude = claudeAsLaunched(context, profile);
   if (profile.record ? usesEnvironment(facts) || loginRedirect(facts) : inheritedSignIn(claude.env).length > 0)
     return [];
-  const said = await disagreement(claude, accountOf(facts));
-  if (!said) return [];
-  const listed = accountText(accountSummary(context, facts)) ?? 'signed out';
-  return [
-    fault(
-      'account_differs',
-      `ccp list says "${listed}", but Claude says: ${said}.`,
-      `See where that comes from: ccp exec ${profile.name} -- claude auth status --text`,
-    ),
-  ];
+  const [expected, { dir, consoleDir }] = [accountOf(facts), facts.place];
+  const stamps = [path.join(dir, CREDENTIALS), consoleDir, ...policyFiles(context.platform)].map(
+    (file) => stat(file)?.ctimeMs,
+  );
+  const basis = [expected, facts.settings, stamps, pick(claude.env, (name) => Boolean(classOfVariable(name)))];
+  return unlessKnownSound(context, [profile.dir, ...basis], async () => {
+    const said = await disagreement(claude, expected);
+    if (!said) return [];
+    const listed = accountText(accountSummary(context, facts)) ?? 'signed out';
+    const hint = `See where that comes from: ccp exec ${profile.name} -- claude auth status --text`;
+    return [fault('account_differs', `ccp list says "${listed}", but Claude says: ${said}.`, hint)];
+  });
 };

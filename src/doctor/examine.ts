@@ -8,7 +8,7 @@ import { selectProfile } from '../profile/selection.js';
 import { trashedRecords } from '../profile/store.js';
 import type { Context } from '../system/context.js';
 import { toProblem, unlessFailing, type Problem } from '../system/failure.js';
-import { isDirectory } from '../system/files.js';
+import { isDirectory, MIB, stampOf, stat } from '../system/files.js';
 import { checkAccount, checkAgainstClaude } from './account.js';
 import { checkCommands } from './commands.js';
 import { fault, type Check, type Finding } from './finding.js';
@@ -24,6 +24,7 @@ import {
   checkVariables,
 } from './machine.js';
 import { checkInstalled, checkPluginPaths } from './plugins.js';
+import { unlessKnownSound } from './remembered.js';
 import {
   checkAccepted,
   checkHomeExcludes,
@@ -43,9 +44,11 @@ async function attempt(check: () => Finding[] | Promise<Finding[]>): Promise<Fin
   }
 }
 
-const checkState: Check = (_context, profile) => {
-  readState(profile);
-  return [];
+/** Parsing megabytes takes as long as asking Claude. */
+const checkState: Check = (context, profile) => {
+  const stats = stat(stateFile(profile));
+  const parse = (): Promise<Finding[]> => (readState(profile), Promise.resolve([]));
+  return stats && stats.size > MIB && stampOf(stats) ? unlessKnownSound(context, [stampOf(stats)], parse) : parse();
 };
 
 /** Claude makes its own directories readable by all, so only ccp's are held to more. */
@@ -60,11 +63,11 @@ const checkLostDirectory: Check = (_context, { dir, name }) => [
   fault('missing_directory', `Its directory is gone: ${dir}`, `Put it back, or: ccp remove ${name}`),
 ];
 
-export async function examine(context: Context, name?: string): Promise<Finding[]> {
+export async function examine(context: Context, names?: string[]): Promise<Finding[]> {
   const { profiles: all, damaged } = allProfiles(context);
-  const profiles = all.filter((profile) => name === undefined || profile.name === name);
+  const profiles = all.filter((profile) => names?.includes(profile.name) ?? true);
   // The project's settings matter only to the profile that is used in it.
-  const here = name ?? unlessFailing(() => selectProfile(context).profile.name);
+  const here = names?.length === 1 ? names[0] : unlessFailing(() => selectProfile(context).profile.name);
   const checks = [
     checkState,
     checkAccepted,
@@ -106,7 +109,7 @@ export async function examine(context: Context, name?: string): Promise<Finding[
     () => checkPrivate(context, [context.store]),
     () => checkVariables(context, profiles),
     () => checkSharedFiles(context),
-    () => checkLoginCopies(all, name),
+    () => checkLoginCopies(all, names),
   ];
   const [ofMachine, ofProfiles] = await Promise.all([
     pMap(general, attempt),

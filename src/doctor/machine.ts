@@ -13,11 +13,11 @@ import { withScratch } from '../profile/scratch.js';
 import { NOTHING_CHOSEN, selectProfile } from '../profile/selection.js';
 import { hasOwnSignIn, quickly, readSignIn } from '../profile/sign-in.js';
 import { setUpLine } from '../shell/shells.js';
-import { installShims, shimComesFirst, shimFiles, statusShim } from '../shell/shims.js';
+import { installShims, shimComesFirst, shimFiles, staleShims, statusShim } from '../shell/shims.js';
 import type { Context } from '../system/context.js';
 import { errorCode } from '../system/failure.js';
-import { readText, stat } from '../system/files.js';
-import { findProgram, isExecutable, programCandidates } from '../system/programs.js';
+import { stat } from '../system/files.js';
+import { findProgram, programCandidates } from '../system/programs.js';
 import { shellWord } from '../system/text.js';
 import { fault, FIX, warning, type Finding } from './finding.js';
 
@@ -33,12 +33,11 @@ export async function checkClaude(context: Context): Promise<Finding[]> {
 
 export function checkShim(context: Context): Finding[] {
   const addLine = `Add as the last line of your shell's rc file: ${setUpLine(context.env, context.platform)}`;
-  const shims = shimFiles(context);
-  if (!shims.some(({ file }) => file !== statusShim(context.store) && stat(file)))
+  if (!shimFiles(context).some(({ file }) => file !== statusShim(context.store) && stat(file)))
     return [warning('shim_missing', 'There is no claude shim, so plain claude ignores .ccprofile.', addLine)];
 
   const findings: Finding[] = [];
-  if (shims.some(({ file, text }) => readText(file) !== text || !isExecutable(file))) {
+  if (staleShims(context).length > 0) {
     findings.push(
       warning('shim_stale', 'The claude shim was written for another Node or ccp.', FIX, () => installShims(context)),
     );
@@ -105,14 +104,14 @@ export function checkSharedFiles({ home, platform }: Context, policy = policyFil
   ];
 }
 
-export function checkLoginCopies(profiles: Profile[], only?: string): Finding[] {
+export function checkLoginCopies(profiles: Profile[], only?: string[]): Finding[] {
   const holders = new Map<string, Profile>();
   return profiles.flatMap((profile) => {
     const login = loginFingerprint(profile.dir);
     if (!login) return [];
     const first = holders.get(login);
     if (!first) holders.set(login, profile);
-    if (!first || (only && only !== first.name && only !== profile.name)) return [];
+    if (!first || (only && !only.includes(first.name) && !only.includes(profile.name))) return [];
     const message = `${first.name} and ${profile.name} hold copies of one login, so they are one account. When one refreshes it, the other is signed out.`;
     return [
       {

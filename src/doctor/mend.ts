@@ -13,7 +13,7 @@ export interface Mended {
 const keyOf = ({ profile, message }: Finding): string => `${profile} ${message}`;
 
 /** Mending one thing can bring another to light, so it looks until nothing is new. */
-export async function mendAll(context: Context, name?: string): Promise<Mended> {
+export async function mendAll(context: Context, names?: string[]): Promise<Mended> {
   const command = beginCommand(context, 'doctor --fix');
   const tried = new Map<string, Finding>();
   const mend = async (finding: Finding): Promise<void> => {
@@ -26,7 +26,7 @@ export async function mendAll(context: Context, name?: string): Promise<Mended> 
   };
 
   for (;;) {
-    const findings = await examine(context, name);
+    const findings = await examine(context, names);
     const untried = findings.filter((finding) => finding.mend && !tried.has(keyOf(finding)));
     // Until a link into another profile is a copy, nothing can be written there.
     const links = untried.filter(({ code }) => code === 'foreign_link');

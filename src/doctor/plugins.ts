@@ -11,19 +11,18 @@ import {
   readRegistry,
   REGISTRIES,
 } from '../claude/plugins.js';
-import { runningPids } from '../claude/sessions.js';
 import type { Change } from '../contents/entry.js';
 import { fileAt, fileValue } from '../contents/kinds/file.js';
 import type { Profile } from '../profile/profile.js';
-import { failure } from '../system/failure.js';
+import { refuseRunning } from '../profile/running.js';
 import { isDirectory, peekJson } from '../system/files.js';
 import { formatJson } from '../system/json.js';
 import { ancestors, isWithin, samePlace } from '../system/paths.js';
 import { shellWord, someOf } from '../system/text.js';
-import { changing, type Check, fault, FIX } from './finding.js';
+import { changing, fault, FIX, type Check } from './finding.js';
 
-function pointAtOwnCopies({ dir }: Profile): Change[] {
-  if (runningPids(dir).length > 0) throw failure('in_use', 'Claude is running in it.', 'End it, and try again.');
+function pointAtOwnCopies({ name, dir }: Profile): Change[] {
+  refuseRunning({ name, dir });
   const move = (file: string): string => {
     const entry = ownEntry(dir, file);
     return entry ? path.join(dir, entry) : file;

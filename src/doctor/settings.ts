@@ -11,18 +11,24 @@ import { needsNoVerdict, settingsFaults } from '../launch/accepted-settings.js';
 import { projectOverrides } from '../launch/checks.js';
 import { claudeInScratch } from '../launch/claude-in.js';
 import { settingSources } from '../launch/invocation.js';
+import type { Profile } from '../profile/profile.js';
 import { withScratch } from '../profile/scratch.js';
 import { readSignIn } from '../profile/sign-in.js';
+import type { Context } from '../system/context.js';
 import { linkStat, readBytes } from '../system/files.js';
 import { merge, sameJson } from '../system/json.js';
 import { samePlace } from '../system/paths.js';
 import { shellWord, unique } from '../system/text.js';
-import { changingSettings, fault, FIX, warning, type Check } from './finding.js';
+import { changingSettings, fault, FIX, warning, type Check, type Finding } from './finding.js';
+import { unlessKnownSound } from './remembered.js';
 
-export const checkAccepted: Check = async (context, { dir, name }) => {
+export const checkAccepted: Check = (context, profile) => {
+  const bytes = readBytes(settingsFile(profile.dir));
+  return bytes ? unlessKnownSound(context, [bytes.toString('latin1')], () => askAbout(context, profile, bytes)) : [];
+};
+
+async function askAbout(context: Context, { dir, name }: Profile, bytes: Buffer): Promise<Finding[]> {
   const file = settingsFile(dir);
-  const bytes = readBytes(file);
-  if (!bytes) return [];
   const edit = `Edit ${file}`;
   const flaws =
     findClaude(context) && !needsNoVerdict(bytes)
@@ -36,7 +42,7 @@ export const checkAccepted: Check = async (context, { dir, name }) => {
   return unique(flaws ?? []).map((place) =>
     fault('skipped_setting', `Claude skips an invalid entry at ${place} in ${file}.`, why),
   );
-};
+}
 
 export const checkHomeExcludes: Check = ({ home }, profile) => {
   const { dir, record } = profile;

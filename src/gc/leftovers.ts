@@ -1,15 +1,15 @@
 // What can go from a live profile. Only what is named here is ever deleted, and no link is followed.
 import path from 'node:path';
-import { DISPOSABLE_CACHES, kindOf } from '../claude/entries.js';
+import { classOfEntry, DISPOSABLE_CACHES } from '../claude/entries.js';
 import { INSTALLED_PLUGINS, PLUGIN_CACHE, settingsFile } from '../claude/layout.js';
 import { ownEntry, readInstalls, readMarketplaces } from '../claude/plugins.js';
 import { userServers } from '../claude/servers.js';
 import { isVersionInUse, isVersionRetired } from '../claude/sessions.js';
 import type { Profile } from '../profile/profile.js';
+import { entriesAtDepth } from '../system/disk.js';
 import { linkStat, readText } from '../system/files.js';
 import { ancestors, realPath, withSlashes } from '../system/paths.js';
 import { ageOf, HOUR } from '../system/time.js';
-import { entriesAtDepth } from '../system/disk.js';
 
 export interface Leftover {
   kind: 'staging leftovers' | 'old plugin versions' | 'caches';
@@ -36,7 +36,7 @@ export function findLeftovers(profile: Profile, named: Set<string>): Leftover[] 
   const isReal = (folder: string): boolean => realPath(path.join(dir, folder)) === path.join(dir, folder);
   const within = (folder: string, depth: number): ReturnType<typeof entriesAtDepth> =>
     isReal(folder) ? entriesAtDepth(path.join(dir, folder), depth) : [];
-  const isStaging = (entry: string): boolean => kindOf(entry) === 'staging leftovers';
+  const isStaging = (entry: string): boolean => classOfEntry(entry) === 'staging leftovers';
 
   const staging = ['', 'plugins', PLUGIN_CACHE, 'plugins/marketplaces']
     .flatMap((folder) => within(folder, 1))

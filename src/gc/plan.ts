@@ -11,9 +11,9 @@ import { diskUsage } from '../system/disk.js';
 import { toProblem } from '../system/failure.js';
 import { linkStat, listNames } from '../system/files.js';
 import { realPath } from '../system/paths.js';
-import { shellWord } from '../system/text.js';
+import { groupBy, shellWord } from '../system/text.js';
 import { ageOf, timeAgo } from '../system/time.js';
-import { findLeftovers, type Leftover, namedPaths } from './leftovers.js';
+import { findLeftovers, namedPaths } from './leftovers.js';
 import { oldPluginBackups, storeLeftovers } from './store-leftovers.js';
 
 export interface GcOptions {
@@ -94,10 +94,8 @@ function planLeftovers(all: Profile[], quiet: Profile[], plan: GcPlan): void {
   for (const profile of all) unlessDamaged(profile, () => namedPaths(profile).forEach((file) => named.add(file)));
   for (const profile of quiet) {
     unlessDamaged(profile, () => {
-      const byKind = new Map<Leftover['kind'], string[]>();
-      for (const { kind, file } of findLeftovers(profile, named))
-        (byKind.get(kind) ?? byKind.set(kind, []).get(kind)!).push(file);
-      for (const [what, files] of byKind)
+      for (const [what, leftovers] of groupBy([...findLeftovers(profile, named)], ({ kind }) => kind)) {
+        const files = leftovers.map(({ file }) => file);
         plan.garbage.push({
           action: 'clean',
           profile: profile.name,
@@ -106,6 +104,7 @@ function planLeftovers(all: Profile[], quiet: Profile[], plan: GcPlan): void {
           files,
           within: profile,
         });
+      }
     });
   }
 }

@@ -24,7 +24,7 @@ export function storeLeftovers(store: string): string[] {
       (dir) => olderThan(HOUR, dir, halfWritten),
     ),
     ...inside(storePath(store, 'jobs')).flatMap((dir) => olderThan(DAY, dir, /^plan-/)),
-    ...olderThan(2 * DAY, storePath(store, 'cache', 'breaches')),
+    ...['breaches', 'sound'].flatMap((name) => olderThan(2 * DAY, storePath(store, 'cache', name))),
     ...olderThan(7 * DAY, storePath(store, 'cache', 'history')),
     ...olderThan(30 * DAY, storePath(store, 'cache', 'verdicts')),
   ];

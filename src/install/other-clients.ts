@@ -2,7 +2,7 @@
 // refused, or left out with a note if its loss changes nothing. Keys unknown here are for Claude to judge.
 import type { Server } from '../claude/servers.js';
 import { failure } from '../system/failure.js';
-import { asObject, isEmpty, isObject, type JsonObject, mapValues } from '../system/json.js';
+import { asObject, isEmpty, isObject, mapValues, type JsonObject } from '../system/json.js';
 
 const SYNONYMS = new Map(
   Object.entries({
@@ -34,9 +34,9 @@ const PLACEHOLDER = /^(Bearer )?(<[\w -]+>|\[?(YOUR|INSERT|REPLACE)[_ -][\w -]+\
 const isScalar = (value: unknown): boolean => ['string', 'number', 'boolean'].includes(typeof value);
 
 export function isServerLike(value: unknown): boolean {
-  const { command, url, serverUrl, httpUrl, type, args } = asObject(value);
+  const { command, url, uri, serverUrl, httpUrl, type, args } = asObject(value);
   return (
-    [command, url, serverUrl, httpUrl, type].some(isScalar) ||
+    [command, url, uri, serverUrl, httpUrl, type].some(isScalar) ||
     [command, args].some(Array.isArray) ||
     isScalar(asObject(command).path)
   );

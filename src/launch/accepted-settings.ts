@@ -1,16 +1,14 @@
 // Whether Claude would load some settings. Its verdict is remembered until they or Claude change.
-import { findClaude } from '../claude/binary.js';
+import { findClaude, releaseOf } from '../claude/binary.js';
 import { holdsOnlyOurKeys } from '../claude/settings.js';
 import { storePath } from '../profile/store.js';
 import type { Context } from '../system/context.js';
-import { readText, stat } from '../system/files.js';
+import { readText } from '../system/files.js';
 import { isObject, tryParse } from '../system/json.js';
 import { fingerprint } from '../system/text.js';
 
 function verdictFile(context: Context, bytes: Buffer, claude: string | undefined): string {
-  const { ino, size, mtimeMs } = (claude ? stat(claude) : undefined) ?? {};
-  const release = fingerprint(Buffer.from([claude, ino, size, mtimeMs].join()));
-  return storePath(context.store, 'cache', 'verdicts', `${release}-${fingerprint(bytes)}`);
+  return storePath(context.store, 'cache', 'verdicts', `${releaseOf(claude)}-${fingerprint(bytes)}`);
 }
 
 export function needsNoVerdict(bytes: Buffer): boolean {

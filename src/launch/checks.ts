@@ -1,10 +1,10 @@
 // What Claude would ask a person about, and passes over in silence when there is nobody to ask.
-import { type ClaudeArguments, projectRoots } from '../claude/arguments.js';
-import { projectLayers, type Settings, settingsEnv } from '../claude/settings.js';
-import { accountPart, namesIn, overridingPart, type SignIn, signInVariables } from '../claude/sign-in.js';
+import { projectRoots, type ClaudeArguments } from '../claude/arguments.js';
+import { projectLayers, settingsEnv, type Settings } from '../claude/settings.js';
+import { accountPart, namesIn, overridingPart, signInVariables, type SignIn } from '../claude/sign-in.js';
 import { isTrusted } from '../claude/state.js';
 import { CONSOLE_DIR } from '../claude/variables.js';
-import { type SignInFacts, usesEnvironment } from '../profile/sign-in.js';
+import { usesEnvironment, type SignInFacts } from '../profile/sign-in.js';
 import type { Context, Env } from '../system/context.js';
 import { failure } from '../system/failure.js';
 import { peekJson } from '../system/files.js';
@@ -36,7 +36,8 @@ export interface Override {
 
 /** The keys and variables by which a project's settings change a launch's sign-in, or blank out a part of it. */
 function overridingNames(project: Settings, own: SignIn, inherited: Env): string[] {
-  const inEffect = merge({ env: pick(inherited, (name) => signInVariables(inherited).includes(name)) }, own);
+  const names = signInVariables(inherited);
+  const inEffect = merge({ env: pick(inherited, (name) => names.includes(name)) }, own);
   const valueIn = (settings: Settings, name: string): unknown => settings[name] ?? settingsEnv(settings)[name];
   const set = [
     ...namesIn(overridingPart(project, inEffect)),

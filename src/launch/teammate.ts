@@ -13,7 +13,7 @@ import { pick } from '../system/json.js';
 import { environmentOf } from '../system/processes.js';
 import { carriedOver } from './additions.js';
 import { callerEnvironment, launchEnvironment } from './environment.js';
-import { type Lead, markOf } from './hand-down.js';
+import { markOf, type Lead } from './hand-down.js';
 import { settingSources } from './invocation.js';
 
 /** Values that the launch inherited can't go on a command line, so they come from the pane or the parent's process. */
@@ -50,7 +50,7 @@ export function teammateEnvironment(pane: Context, lead: Lead, command: string[]
 
   const context = { ...pane, store, env };
   const facts = readSignIn(context, profile, quickly);
-  const selection = { profile, origin: 'argument' as const, file: nearestPlace({ ...context, cwd: pane.cwd }) };
+  const selection = { profile, origin: 'argument' as const, file: nearestPlace(context) };
   return {
     ...launchEnvironment(context, selection, { keepEnv: kept, atTerminal: true }, facts).env,
     ...carriedOver(facts, settingSources(context, profile, parseArguments(args))).env,

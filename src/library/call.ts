@@ -47,14 +47,12 @@ const TYPES = {
 };
 type Type = keyof typeof TYPES;
 
-export const [TEXT, SWITCH, NUMBER, CALLBACK, OBJECT, LIST] = Object.keys(TYPES) as [
-  Type,
-  Type,
-  Type,
-  Type,
-  Type,
-  Type,
-];
+export const TEXT: Type = 'a string';
+export const SWITCH: Type = 'a boolean';
+export const NUMBER: Type = 'a number';
+export const CALLBACK: Type = 'a function';
+export const OBJECT: Type = 'an object';
+export const LIST: Type = 'a list of strings';
 
 /** The type of each option. The compiler holds it to the options that a function declares. */
 export type Shape<Options> = { [Name in keyof Options]-?: Type };

@@ -83,7 +83,8 @@ export function addServers(
   options: Changing & { replace?: boolean } = {},
 ): Promise<ChangeReport[]> {
   return call(options, { ...CHANGING, replace: SWITCH }, async (context) => {
-    const parsed = parsePaste(JSON.stringify(asServerFile(servers as Servers)), 'The servers').servers;
+    const { servers: parsed, notes } = parsePaste(JSON.stringify(asServerFile(servers as Servers)), 'The servers');
+    for (const note of notes) process.emitWarning(note, 'CcpWarning');
     return (await install.addServers(context, joined(profiles), parsed, { ...options, ...progressOf(options) })).map(
       changeReport,
     );

@@ -20,6 +20,7 @@ import {
   ASKING,
   call,
   CHANGING,
+  joined,
   LIST,
   list,
   SWITCH,
@@ -29,6 +30,7 @@ import {
   type Abortable,
   type Asking,
   type Changing,
+  type Profiles,
 } from './call.js';
 import type { Profile } from './launching.js';
 import { progressOf } from './progress.js';
@@ -112,8 +114,11 @@ export function login(name: string, options: LoginOptions): Promise<SignedIn> {
   };
   const own = { ...kinds, region: TEXT, baseUrl: TEXT, headers: LIST };
   return call(options, { ...ABORTABLE, ...ASKING, ...own }, (context) => {
-    const { token, ...request }: LoginOptions = pick({ ...options }, (key, value) => key in own && Boolean(value));
-    const given = Object.keys(options).filter((key) => key in kinds && options[key as keyof typeof kinds]);
+    const set = pick({ ...options }, (key, value) => key in own && value !== undefined && value !== false);
+    const empty = Object.keys(set).find((key) => set[key] === '');
+    if (empty) throw usageFailure(`The option ${empty} is empty.`);
+    const { token, ...request }: LoginOptions = set;
+    const given = Object.keys(set).filter((key) => key in kinds);
     if (given.length > 1 || ((options.fromEnv || options.accept) && Object.keys(request).length > 1))
       throw usageFailure('Give one kind of sign-in.', `They are: ${Object.keys(kinds).join(', ')}`);
     if (!token && isEmpty(request))
@@ -124,24 +129,21 @@ export function login(name: string, options: LoginOptions): Promise<SignedIn> {
 }
 
 export function share(
-  name: string,
+  profiles: Profiles,
   parts: string | string[],
   options: Abortable & { from: string },
-): Promise<sharing.Shared> {
+): Promise<sharing.Shared[]> {
   return call(options, { ...ABORTABLE, from: TEXT }, (context) =>
-    sharing.share(context, text(name), list(parts), text(options.from)),
+    sharing.share(context, joined(profiles), list(parts), text(options.from)),
   );
 }
 
 export function unshare(
-  name: string,
+  profiles: Profiles,
   parts: string | string[],
   options: Abortable = {},
-): Promise<Omit<sharing.Unshared, 'parts'>> {
-  return call(options, ABORTABLE, async (context) => {
-    const { name: own, unshared, missing } = await sharing.unshare(context, text(name), list(parts));
-    return { name: own, unshared, missing };
-  });
+): Promise<sharing.Unshared[]> {
+  return call(options, ABORTABLE, (context) => sharing.unshare(context, joined(profiles), list(parts)));
 }
 
 /** For `cwd`, as `ccp use` does. With null for a name, the choice is taken back. */

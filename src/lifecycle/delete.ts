@@ -1,4 +1,4 @@
-// Deleting a profile for good. This is the only code that deletes a directory with a user's data in it.
+// Deleting a profile for good.
 import { forgetInKeychain } from '../claude/keychain.js';
 import { runningPids, unseenSession } from '../claude/sessions.js';
 import { readRecord } from '../contents/journal.js';

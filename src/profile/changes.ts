@@ -16,7 +16,7 @@ import type { ProfileRecord, TrashedRecord, TrashMark } from './record.js';
 import { signpostStore } from './signpost.js';
 import { configFile, liveFile, readConfig, requireUnmoved, storePath, trashFile, type StoreConfig } from './store.js';
 
-/** The other synchronous functions here are called inside this. */
+/** The synchronous functions here that write are called inside this. */
 export function withStoreLock<T>(store: string, work: () => T): Promise<T> {
   return withLocks(storePath(store, 'scratch'), ['lock'], work);
 }

@@ -93,6 +93,8 @@ function throwawayNamed(store: string, name: string): ProfileRecord | undefined 
 /** `namedBy` is the file or variable that gave the name, if the command line did not. */
 export function requireProfile(context: Context, name: string, namedBy?: string): Profile {
   const profile = findProfile(context, name);
+  if (!profile && !namedBy && isList(name))
+    throw usageFailure(`This takes one profile, and "${name}" stands for several.`, 'See the profiles with: ccp list');
   if (!profile) throw missingProfile(context.store, { name }, namedBy);
   return profile;
 }
@@ -134,11 +136,16 @@ export function isList(typed: string): boolean {
 
 /** A name, names joined by commas, or `all`. */
 export function requireProfiles(context: Context, list: string): Profile[] {
-  const names = commaList(list).flatMap((name) => (sameName(name, ALL) ? liveNames(context.store) : [name]));
+  const names = expandNames(context.store, [list]);
   if (names.length === 0)
     throw failure('no_profiles', `"${list}" stands for no profile.`, 'Make one with: ccp create NAME');
   const distinct = new Map(names.map((name) => [nameKey(name), name]));
   return [...distinct.values()].map((name) => requireProfile(context, name));
+}
+
+/** The names that some words stand for, whether or not they are there. */
+export function expandNames(store: string, words: string[]): string[] {
+  return words.flatMap(commaList).flatMap((name) => (sameName(name, ALL) ? liveNames(store) : [name]));
 }
 
 /** `default`, then the profiles whose records can be read. */

@@ -35,7 +35,7 @@ const nothing: Values = () => [];
 /** By `command argument`, or else by the name of an argument or a flag. */
 const VALUES: Record<string, Values> = {
   ...Object.fromEntries(['name', 'old', 'a', 'b', 'from', 'to'].map((name) => [name, profiles])),
-  ...Object.fromEntries(['create name', 'adopt name', 'add-mcp name'].map((name) => [name, nothing])),
+  ...Object.fromEntries(['create name', 'adopt name'].map((name) => [name, nothing])),
   ...Object.fromEntries(['id', 'only-plugin', 'without-plugin'].map((name) => [name, installed])),
   ...Object.fromEntries(['remove-mcp name', 'only-mcp', 'without-mcp'].map((name) => [name, servers])),
   profiles: (context, profile) => [...profiles(context, profile), ALL],

@@ -48,9 +48,13 @@ export function shimFiles({ store, platform }: Pick<Context, 'store' | 'platform
   });
 }
 
+export function staleShims(context: Context): { file: string; text: string }[] {
+  return shimFiles(context).filter(({ file, text }) => readText(file) !== text || !isExecutable(file));
+}
+
 /** Writes only what has changed, since this runs whenever a shell starts. */
 export async function installShims(context: Context): Promise<void> {
-  const stale = shimFiles(context).filter(({ file, text }) => readText(file) !== text || !isExecutable(file));
+  const stale = staleShims(context);
   const lastSeen = { file: path.join(context.store, LAST_SEEN_FILE), text: findClaude(context) ?? '' };
   const hasMoved = lastSeen.text !== '' && readText(lastSeen.file) !== lastSeen.text;
   if (isInUse(context.store)) signpostStore(context);

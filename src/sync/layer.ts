@@ -3,27 +3,27 @@ import path from 'node:path';
 import { configDirAt } from '../claude/layout.js';
 import {
   locationOf,
-  type MarketplaceState,
   optionKeys,
   placedIn,
-  type PluginState,
   sourceKey,
+  type MarketplaceState,
+  type PluginState,
 } from '../claude/plugin-state.js';
 import { mapRegistryPaths, ownEntry, splitId } from '../claude/plugins.js';
 import { variableAt } from '../claude/settings-parts.js';
 import { namesIn } from '../claude/sign-in.js';
 import { rewriteSetting } from '../claude/texts.js';
-import { type Carrier, carrier } from '../contents/between-profiles.js';
+import { carrier, type Carrier } from '../contents/between-profiles.js';
 import { diff, keyUnder, type View } from '../contents/diff.js';
-import { type Contents, type Entry, type EntryName, isInstall, keyOf } from '../contents/entry.js';
+import { isInstall, keyOf, type Contents, type Entry, type EntryName } from '../contents/entry.js';
 import { settingEntries } from '../contents/kinds/setting.js';
 import { readInstalled } from '../contents/read.js';
 import { asChosen, type SeenEntry } from '../contents/seen.js';
 import type { Source } from '../profile/following.js';
-import { type Profile, unmanaged } from '../profile/profile.js';
+import { unmanaged, type Profile } from '../profile/profile.js';
 import { signInAt } from '../profile/sign-in.js';
 import type { Context } from '../system/context.js';
-import { type JsonObject, merge, undotted } from '../system/json.js';
+import { merge, undotted, type JsonObject } from '../system/json.js';
 import { unique } from '../system/text.js';
 import { withoutUrlSecrets } from '../system/urls.js';
 import { sharedPartOf } from '../template/apply.js';
@@ -55,7 +55,7 @@ export interface Expecting {
 }
 
 /** What entries name their source by. A template in git stays the same source at another ref. */
-export function holderOf({ type, id }: Source): string {
+export function sourceIdentity({ type, id }: Source): string {
   if (type !== 'git') return id;
   const { url, folder } = parseAddress(id);
   return `${withoutUrlSecrets(url).replace(/(\.git)?\/?$/, '')}#${path.posix.join('/', folder, '.').replace(/\/$/, '')}`;
@@ -151,7 +151,7 @@ export function templateLayer(
 export function overlay(layers: Layer[], seen: SeenEntry[], view: View): Map<string, SeenEntry> {
   const entries = new Map<string, SeenEntry>();
   for (const layer of layers) {
-    const holder = holderOf(layer.source);
+    const holder = sourceIdentity(layer.source);
     const unknown = seen.filter((entry) => entry.from.includes(holder) && layer.isUnknown(entry));
     for (const entry of [...unknown, ...layer.contents]) {
       const key = keyUnder(view, entry);

@@ -1,10 +1,10 @@
 // Sources come before those that follow them, and so may not follow each other in a circle.
 import { CONTENT_KINDS } from '../contents/entry.js';
-import { readFollowing, type Source, sourceProfile } from '../profile/following.js';
+import { readFollowing, sourceProfile, type Source } from '../profile/following.js';
 import type { Profile } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
 import { failure, unlessFailing } from '../system/failure.js';
-import { holderOf } from './layer.js';
+import { sourceIdentity } from './layer.js';
 
 /** The length of the longest chain of profiles that this one follows. `sources` are its own, as they are about to be. */
 export function depthOf(context: Context, profile: Profile, sources?: Source[], followers: Profile[] = []): number {
@@ -25,7 +25,7 @@ export function depthOf(context: Context, profile: Profile, sources?: Source[], 
 
 /** The list with a source added. A template goes last, since its entries win. A profile keeps its place. */
 export function withSource(sources: Source[], added: Source): { sources: Source[]; applied: Source; isNew: boolean } {
-  const earlier = sources.find((source) => holderOf(source) === holderOf(added));
+  const earlier = sources.find((source) => sourceIdentity(source) === sourceIdentity(added));
   const only = added.only ?? earlier?.only;
   const applied = { ...added, only: only?.length === CONTENT_KINDS.length ? undefined : only };
   return {

@@ -1,46 +1,39 @@
 // A profile, read as a source. Whatever of it can't be read is unknown, and so never removed from those that follow it.
 import path from 'node:path';
-import {
-  CREDENTIALS,
-  INSTALLED_PLUGINS,
-  KNOWN_MARKETPLACES,
-  SETTINGS,
-  settingsFile,
-  stateFile,
-} from '../claude/layout.js';
+import { INSTALLED_PLUGINS, KNOWN_MARKETPLACES, SETTINGS, settingsFile, stateFile } from '../claude/layout.js';
 import type { PluginState } from '../claude/plugin-state.js';
 import { REGISTRIES } from '../claude/plugins.js';
 import type { Server } from '../claude/servers.js';
-import type { Settings } from '../claude/settings.js';
 import { readSettings } from '../claude/settings-file.js';
+import type { Settings } from '../claude/settings.js';
 import { namesIn, type SignIn } from '../claude/sign-in.js';
 import { canFollow, carrier } from '../contents/between-profiles.js';
 import {
+  isInstall,
+  keyOf,
+  ofKind,
+  sideOf,
   type Change,
   type Contents,
   type Entry,
-  isInstall,
-  keyOf,
   type KindName,
-  ofKind,
-  sideOf,
 } from '../contents/entry.js';
-import { fileAt, type FileValue, fileValue } from '../contents/kinds/file.js';
+import { fileAt, fileValue, type FileValue } from '../contents/kinds/file.js';
 import { KINDS } from '../contents/kinds/index.js';
 import { serverKind } from '../contents/kinds/server.js';
 import { settingEntries, splitOffSignIn, withChanges } from '../contents/kinds/setting.js';
-import { belongsToInstall, knownSecrets, type ProfileFile, readInstalled } from '../contents/read.js';
+import { belongsToInstall, knownSecrets, loginFile, readInstalled, type ProfileFile } from '../contents/read.js';
 import { isSecretFile, isStoredSession, secretsInFile } from '../contents/secrets/files.js';
 import { maskKnown } from '../contents/secrets/values.js';
 import { asChosen } from '../contents/seen.js';
 import { entryPrefixes, isThirdParty, liesIn } from '../contents/tree.js';
 import { checkSettings } from '../launch/checks.js';
-import { type Source, sourceName } from '../profile/following.js';
+import { sourceName, type Source } from '../profile/following.js';
 import { withoutOwnSettings } from '../profile/own-settings.js';
 import type { Profile } from '../profile/profile.js';
 import { signInAt } from '../profile/sign-in.js';
 import type { Context } from '../system/context.js';
-import { failure, type Problem, toProblem, unlessFailing } from '../system/failure.js';
+import { failure, toProblem, unlessFailing, type Problem } from '../system/failure.js';
 import { decode, isDirectory, linkStat, readBytes, readText, stat } from '../system/files.js';
 import { merge, sameJson } from '../system/json.js';
 import type { HeldBack } from './in-step.js';
@@ -175,12 +168,11 @@ export function afterChanges(source: ProfileSource, changes: Change[]): ProfileS
 
 function secretsOf({ settings, installed, signIn, files, profile }: ProfileSource): string[] {
   const secretFiles = files.filter(({ name }) => isSecretFile(name) && !isThirdParty(name));
-  const login = fileAt(path.join(profile.dir, CREDENTIALS));
   return knownSecrets([
     ...settingEntries(merge(settings, signIn)),
     ...installed,
     ...secretFiles,
-    ...(login ? [{ kind: 'file' as const, name: CREDENTIALS, value: login }] : []),
+    ...loginFile(profile),
   ]);
 }
 

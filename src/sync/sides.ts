@@ -1,6 +1,6 @@
 // Two of a merge's three sides: what the sources held at the last sync, and what they hold now.
 import { byKey, diff, keyUnder, type View } from '../contents/diff.js';
-import { type Change, type Entry, type EntryName, nameOf, ofKind } from '../contents/entry.js';
+import { nameOf, ofKind, type Change, type Entry, type EntryName } from '../contents/entry.js';
 import { digestOf, type FileValue } from '../contents/kinds/file.js';
 import { portableView } from '../contents/read.js';
 import { readSeen, sealed, type SeenEntry } from '../contents/seen.js';
@@ -8,7 +8,7 @@ import type { Source } from '../profile/following.js';
 import type { Profile } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
 import { unique } from '../system/text.js';
-import { follows, holderOf, type Layer, overlay } from './layer.js';
+import { follows, overlay, sourceIdentity, type Layer } from './layer.js';
 
 export interface Applying {
   /** For `apply`: the one source whose changes are taken. */
@@ -44,8 +44,8 @@ export function readSides(context: Context, profile: Profile, layers: Layer[], {
   const portable = portableView(context.home, [profile.dir]);
   const view: View = (entry) => portable(sealed(entry));
   const keyFor = (item: Entry | Change): string => keyUnder(view, item);
-  const byHolder = new Map(layers.map((layer) => [holderOf(layer.source), layer]));
-  const appliedHolder = applied && holderOf(applied);
+  const byHolder = new Map(layers.map((layer) => [sourceIdentity(layer.source), layer]));
+  const appliedHolder = applied && sourceIdentity(applied);
   const appliedLayer = byHolder.get(appliedHolder ?? '');
 
   const stillCounts = (holder: string, entry: Entry): boolean =>

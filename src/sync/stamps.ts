@@ -1,6 +1,6 @@
 // Short marks that change whenever some files do, so that the files need not be read. A launch may load this.
 import path from 'node:path';
-import { kindOf } from '../claude/entries.js';
+import { classOfEntry } from '../claude/entries.js';
 import { INSTALLED_PLUGINS, KNOWN_MARKETPLACES, SETTINGS } from '../claude/layout.js';
 import { SERVERS_KEY } from '../claude/servers.js';
 import { glanceAtState } from '../claude/state.js';
@@ -54,6 +54,6 @@ export function profileStamp(profile: Profile, watched: string[], top: string, l
 
 export function topOf({ dir }: Profile): string {
   return listNames(dir)
-    .filter((entry) => !kindOf(entry))
+    .filter((entry) => !classOfEntry(entry))
     .join('/');
 }

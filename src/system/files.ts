@@ -1,8 +1,9 @@
 // Reading files. A launch loads this, so it stays on node:fs; writing is in write.ts.
-import fs from 'node:fs';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import fs from 'node:fs';
+import path from 'node:path';
 import { errorCode, failure } from './failure.js';
-import { asObject, type JsonObject, parseShallow } from './json.js';
+import { asObject, parseShallow, type JsonObject } from './json.js';
 
 export const KIB = 1024;
 export const MIB = 1024 * KIB;
@@ -117,3 +118,5 @@ export function isSettled(changedAt: number, now = Date.now()): boolean {
 export function stampOf({ ino, size, mtimeMs, ctimeMs }: fs.Stats): string | undefined {
   return isSettled(ctimeMs) ? `${ino} ${size} ${Math.floor(mtimeMs)} ${Math.floor(ctimeMs)}` : undefined;
 }
+
+export const listPaths = (folder: string): string[] => listNames(folder).map((name) => path.join(folder, name));

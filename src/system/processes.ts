@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import type { Env } from './context.js';
-import { errorCode } from './failure.js';
+import { errorCode, unlessFailing } from './failure.js';
 import { HOUR, MINUTE } from './time.js';
 
 /** A process id is used again, and means nothing in another container, so it comes with what tells those apart. */
@@ -15,22 +15,14 @@ export interface ProcessMark {
 /** `ps` gives whole seconds. */
 const SLACK = 2000;
 
-function fromProc<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
 function status(pid: number): { state?: string; start?: string } | undefined {
-  const text = fromProc(() => fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  const text = unlessFailing(() => fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
   const fields = text?.slice(text.lastIndexOf(')') + 2).split(' ');
   return fields && { state: fields[0], start: fields[19] };
 }
 
 export function thisProcess(): ProcessMark {
-  const namespace = fromProc(() => fs.readlinkSync('/proc/self/ns/pid'))?.replace(/\D/g, '');
+  const namespace = unlessFailing(() => fs.readlinkSync('/proc/self/ns/pid'))?.replace(/\D/g, '');
   return { pid: process.pid, start: status(process.pid)?.start ?? aliveAt(Date.now()), namespace };
 }
 
@@ -70,12 +62,12 @@ export function isAlive({ pid, start, namespace }: ProcessMark, ifUnseen: boolea
 
 /** The environment that a process of this user started with, where there is a /proc. */
 export function environmentOf(pid: number): Env | undefined {
-  const entries = fromProc(() => fs.readFileSync(`/proc/${pid}/environ`, 'utf8'))?.split('\0');
+  const entries = unlessFailing(() => fs.readFileSync(`/proc/${pid}/environ`, 'utf8'))?.split('\0');
   return entries && (Object.fromEntries(entries.map((entry) => entry.split(/=(.*)/s, 2))) as Env);
 }
 
 /** The same as one text, which is all that macOS gives. */
 export function environmentText(pid: number, platform: NodeJS.Platform): string | undefined {
-  if (platform !== 'darwin') return fromProc(() => fs.readFileSync(`/proc/${pid}/environ`, 'utf8'));
+  if (platform !== 'darwin') return unlessFailing(() => fs.readFileSync(`/proc/${pid}/environ`, 'utf8'));
   return ps('-Eww', '-o', 'command=', '-p', String(pid));
 }

@@ -1,14 +1,14 @@
 // A template, read as contents, and how a profile differs from it. `diff` and `apply` both go by this.
 import path from 'node:path';
 import { withDependencies } from '../claude/plugin-contents.js';
-import { type MarketplaceState, optionKeys, type PluginState } from '../claude/plugin-state.js';
+import { optionKeys, type MarketplaceState, type PluginState } from '../claude/plugin-state.js';
 import { projectInstalls, splitId } from '../claude/plugins.js';
 import type { Server } from '../claude/servers.js';
-import type { Settings } from '../claude/settings.js';
 import { canTravel, variableAt } from '../claude/settings-parts.js';
+import type { Settings } from '../claude/settings.js';
 import type { SignIn } from '../claude/sign-in.js';
 import { diff } from '../contents/diff.js';
-import { type Change, type Contents, entriesOf, type Entry, ofKind } from '../contents/entry.js';
+import { entriesOf, ofKind, type Change, type Contents, type Entry } from '../contents/entry.js';
 import { fileKind, fileValue, type FileValue } from '../contents/kinds/file.js';
 import { settingEntries, splitOffSignIn } from '../contents/kinds/setting.js';
 import { belongsToInstall, portableView, readFiles, readSetUp } from '../contents/read.js';
@@ -17,7 +17,7 @@ import { intoProfile, type Translator } from '../contents/translate.js';
 import { isThirdParty } from '../contents/tree.js';
 import type { Profile } from '../profile/profile.js';
 import type { Context } from '../system/context.js';
-import { type JsonObject, mapValues, pick, undotted, valueAt } from '../system/json.js';
+import { mapValues, pick, undotted, valueAt, type JsonObject } from '../system/json.js';
 import type { LockedPlugin } from './lock.js';
 import type { Manifest } from './manifest.js';
 import type { Template } from './template.js';
@@ -110,7 +110,7 @@ export interface Comparison {
   signIn: SignIn;
 }
 
-/** Without `extraFiles`, only the files that the template has are looked at. */
+/** Of the profile's files, those that the template has are looked at, and those that `extraFiles` selects. */
 export function compareWithTemplate(
   context: Context,
   profile: Profile,

@@ -1,18 +1,18 @@
 // Reads a template, and refuses one that would reach outside itself or over Claude's own files.
 import path from 'node:path';
-import { isPluginEntry, kindOf } from '../claude/entries.js';
+import { classOfEntry, isPluginEntry } from '../claude/entries.js';
 import { SETTINGS } from '../claude/layout.js';
-import type { Settings } from '../claude/settings.js';
 import { readSettings } from '../claude/settings-file.js';
 import { classOfKey } from '../claude/settings-keys.js';
 import { canTravel, partsOf, variableAt } from '../claude/settings-parts.js';
+import type { Settings } from '../claude/settings.js';
 import type { Entry } from '../contents/entry.js';
 import { RECORD_FILE } from '../contents/journal.js';
-import { fileAt, type FileValue, fileValue, hasRunBit } from '../contents/kinds/file.js';
+import { fileAt, fileValue, hasRunBit, type FileValue } from '../contents/kinds/file.js';
 import { KEPT_STATE } from '../contents/kinds/sync.js';
 import { walkTree } from '../contents/tree.js';
 import { builtInTemplates } from '../profile/built-in-templates.js';
-import { type Source, sourceName } from '../profile/following.js';
+import { sourceName, type Source } from '../profile/following.js';
 import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
 import { MIB, readText, tooLarge } from '../system/files.js';
@@ -20,8 +20,8 @@ import { dotted, undotted } from '../system/json.js';
 import { absolutePath, isWithin, packageFile, realPath } from '../system/paths.js';
 import { didYouMean } from '../system/suggest.js';
 import { shellWord, someOf } from '../system/text.js';
-import { checkFit, type Lock, LOCK, parseLock } from './lock.js';
-import { MANIFEST, type Manifest, parseManifest, SCHEMA } from './manifest.js';
+import { checkFit, LOCK, parseLock, type Lock } from './lock.js';
+import { MANIFEST, parseManifest, SCHEMA, type Manifest } from './manifest.js';
 import { fetchTemplate, isGitAddress } from './remote.js';
 
 export const TEMPLATE_LIMIT = 512 * MIB;
@@ -56,7 +56,7 @@ function listFiles(dir: string): Template['files'] {
     // Lower case, since the profile may be on a file system that takes `Plugins` for `plugins`.
     const folded = item.entry.toLowerCase();
     if (
-      kindOf(folded) ||
+      classOfEntry(folded) ||
       isPluginEntry(folded) ||
       [RECORD_FILE, KEPT_STATE].includes(folded) ||
       (folded === SETTINGS && item.entry !== SETTINGS)
@@ -76,7 +76,7 @@ function listFiles(dir: string): Template['files'] {
   return files.sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
-function checkSettings(settings: Settings, file: string): void {
+function refuseMisplaced(settings: Settings, file: string): void {
   const misplaced = partsOf(settings)
     .map(({ name }) => undotted(name))
     .filter((keys) => !canTravel(keys));
@@ -132,7 +132,7 @@ export function readTemplate(
   if (isWithin(dir, context.store)) throw failure('bad_template', `${dir} holds ccp's store, and can't be a template.`);
   const files = listFiles(dir);
   const settings = readSettings(dir);
-  checkSettings(settings, shown(SETTINGS));
+  refuseMisplaced(settings, shown(SETTINGS));
 
   const [locked, mend] = [
     options.withoutLock ? undefined : readText(path.join(dir, LOCK)),

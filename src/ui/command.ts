@@ -6,6 +6,7 @@ import { usageFailure, type Problem } from '../system/failure.js';
 import { didYouMean } from '../system/suggest.js';
 import { splitAtDashes } from './arguments.js';
 import { problemLines } from './errors.js';
+import { namesOf, problemsOnce, saidOnce } from './once.js';
 import { inform, print, printJson, styled, type Line } from './output.js';
 
 /** oclif would otherwise fill a missing argument from piped input. */
@@ -17,6 +18,7 @@ export const several = (description: string): Interfaces.Arg<string[]> =>
   Args.string({ description, required: true, multiple: true, ignoreStdin: true });
 
 export const profilesArg = required('A name, names joined by commas, or all (every profile but default)');
+export const profilesOrCurrent = optional('A name, names joined by commas, or all; the current profile if left out');
 export const yesFlag = Flags.boolean({ char: 'y', summary: 'Answer yes to the question' });
 
 export const withSecretsFlag = Flags.boolean({ summary: 'From a profile, also take the entries that hold a secret' });
@@ -50,13 +52,9 @@ export abstract class CcpCommand extends Command {
 
   /** The same for a command that works in several profiles. */
   protected reportEach(outcomes: { profile: string; results: string[]; errors: Problem[] }[]): void {
-    this.report(
-      outcomes,
-      outcomes.flatMap(({ profile, results }) => results.map((result) => [styled('bold', profile), `: ${result}`])),
-      outcomes.flatMap(({ profile, errors }) =>
-        errors.map((error) => ({ ...error, message: `${profile}: ${error.message}` })),
-      ),
-    );
+    const results = saidOnce(outcomes.flatMap(({ profile, results }) => results.map((text) => ({ profile, text }))));
+    const lines = results.map(({ profiles, text }) => [styled('bold', namesOf(profiles)), `: ${text}`]);
+    this.report(outcomes, lines, problemsOnce(outcomes));
   }
 
   protected override catch(error: Error): Promise<never> {

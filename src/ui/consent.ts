@@ -20,7 +20,7 @@ export async function consentTo(template: Template, yes: boolean | undefined, pl
     const losses = changes.filter(({ action }) => action !== 'add');
     if (losses.length > 0) inform([`In ${profile}, it would:`, ...changeLines(losses).map((line) => `  ${line}`)]);
   }
-  await confirm('Apply this template?', yes);
+  await confirm('Apply this template?', false);
 }
 
 export async function approvedTemplate(context: Context, typed: string, yes: boolean | undefined): Promise<Template> {

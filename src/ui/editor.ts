@@ -9,7 +9,7 @@ export async function openInEditor({ env, platform }: Context, file: string): Pr
   if (!editor) throw usageFailure('There is no terminal to edit on, and EDITOR is not set.');
   const [program, args] =
     platform === 'win32'
-      ? [env.ComSpec ?? 'cmd.exe', ['/d', '/c', editor, file]]
+      ? [env.COMSPEC ?? 'cmd.exe', ['/d', '/c', editor, file]]
       : ['/bin/sh', ['-c', `${editor} "$1"`, 'sh', file]];
   const { code } = await supervise({ program, args, env, notes: [] });
   if (code !== 0) throw failure('editor_failed', `${editor} did not end well, so nothing was changed.`);

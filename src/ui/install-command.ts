@@ -20,7 +20,7 @@ function unchangedText(change: ShownChange, present: string[]): string {
   const { action, kind, name } = change;
   if (action === 'remove')
     return `${kind === 'plugin' ? `${name} is not installed` : `has no ${kind} ${name}`}.${didYouMean(name, present)}`;
-  return `${nounOf(change)} is ${action === 'update' ? 'up to date' : kind === 'plugin' ? 'already installed' : 'already there'}`;
+  return `${nounOf(change)} is ${kind === 'plugin' ? 'already installed' : 'already there'}`;
 }
 
 /** A command that runs Claude's own in each of several profiles. */
@@ -30,8 +30,11 @@ export abstract class InstallCommand extends CcpCommand {
       outcomes.map((outcome) => {
         const [report, { changes, unchanged, present }] = [changeReport(outcome), outcome];
         // A marketplace that was asked for by its source is among the changes by its name.
-        const idle = unchanged.filter(({ name }) => name || changes.length === 0);
-        const results = [...changes.map(doneText), ...idle.map((change) => unchangedText(change, present))];
+        const idle = unchanged.filter(({ name, action }) => action !== 'update' && (name || changes.length === 0));
+        const rest = unchanged.some(({ action }) => action === 'update')
+          ? [`${changes.length + report.errors.length > 0 ? 'all else' : 'everything'} is up to date`]
+          : [];
+        const results = [...changes.map(doneText), ...idle.map((change) => unchangedText(change, present)), ...rest];
         return { ...report, results: results.length + report.errors.length > 0 ? results : ['has no marketplaces'] };
       }),
     );

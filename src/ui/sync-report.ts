@@ -6,6 +6,7 @@ import type { Problem } from '../system/failure.js';
 import { canonical } from '../system/json.js';
 import { count, groupBy, shellWord, someOf, unique } from '../system/text.js';
 import { changeLine, diffLines, valueText } from './changes.js';
+import { namesOf, problemsOnce } from './once.js';
 import { inform, styled, type Line } from './output.js';
 import { confirm } from './question.js';
 
@@ -88,19 +89,31 @@ export function leftLines({
   ];
 }
 
-function profileLines(synced: Synced): Line[] {
-  const { profile, changes, conflicts, heldBack, kept } = synced;
-  const bySource = unique([...changes, ...conflicts, ...heldBack].map(({ source }) => source)).flatMap((source) => {
+interface Block {
+  profile: string;
+  source?: string;
+  rows: Line[];
+}
+
+function blocksOf({ profile, changes, conflicts, heldBack }: Synced): Block[] {
+  return unique([...changes, ...conflicts, ...heldBack].map(({ source }) => source)).map((source) => {
     const own = <One extends { source?: string }>(list: One[]): One[] => list.filter((one) => one.source === source);
-    const rows = [
-      ...changeRows(own(changes)),
-      ...leftLines({ profile, conflicts: own(conflicts), heldBack: own(heldBack) }),
-    ];
-    return [[styled('bold', profile), source ? `, from ${source}:` : ':'], ...indented(rows)];
+    const left = leftLines({ profile, conflicts: own(conflicts), heldBack: own(heldBack) });
+    return { profile, source, rows: [...changeRows(own(changes)), ...left] };
   });
+}
+
+function planLines(all: Synced[]): Line[] {
+  const alike = groupBy(all.flatMap(blocksOf), ({ source, rows }) => canonical([source, rows]));
   return [
-    ...bySource,
-    ...(kept.length > 0 ? [`${profile} keeps its own ${someOf(kept.map(({ name }) => name))}.`] : []),
+    ...[...alike.values()].flatMap((same) => {
+      // Every name is given, since this is what the user agrees to.
+      const [names, { source, rows }] = [same.map(({ profile }) => profile).join(', '), same[0]];
+      return [[styled('bold', names), source ? `, from ${source}:` : ':'], ...indented(rows)];
+    }),
+    ...all.flatMap(({ profile, kept }) =>
+      kept.length > 0 ? [`${profile} keeps its own ${someOf(kept.map(({ name }) => name))}.`] : [],
+    ),
   ];
 }
 
@@ -109,14 +122,7 @@ export function syncLines(all: Synced[], wasShown = false): Line[] {
   const isIdle = ({ changes, conflicts, failed, refusal, problems }: Synced): boolean =>
     !refusal && changes.length + conflicts.length + failed.length + problems.length === 0;
   const sentence = (list: Synced[], one: string, several: string): string[] =>
-    list.length > 0
-      ? [
-          `${someOf(
-            list.map(({ profile }) => profile),
-            10,
-          )} ${list.length > 1 ? several : one}`,
-        ]
-      : [];
+    list.length > 0 ? [`${namesOf(list.map(({ profile }) => profile))} ${list.length > 1 ? several : one}`] : [];
   const idle = all.filter((synced) => isIdle(synced) && !synced.heldBack.some(({ why }) => why === 'secret'));
   return [
     ...(wasShown
@@ -125,7 +131,7 @@ export function syncLines(all: Synced[], wasShown = false): Line[] {
           'is still in conflict.',
           'are still in conflict.',
         )
-      : all.flatMap(profileLines)),
+      : planLines(all)),
     ...sentence(
       idle.filter(({ sources }) => sources.length > 0),
       'is in step.',
@@ -140,19 +146,13 @@ export function syncLines(all: Synced[], wasShown = false): Line[] {
 }
 
 export function syncProblems(all: Synced[]): Problem[] {
-  const problems = all.flatMap((synced) =>
-    [...problemsOf(synced), ...synced.problems].map((problem) => ({ problem, profile: synced.profile })),
-  );
-  return [...groupBy(problems, ({ problem }) => canonical(problem)).values()].map((same) => ({
-    ...same[0].problem,
-    message: `${someOf(same.map(({ profile }) => profile))}: ${same[0].problem.message}`,
-  }));
+  return problemsOnce(all.map((one) => ({ profile: one.profile, errors: [...problemsOf(one), ...one.problems] })));
 }
 
 /** Returns whether it has shown the plan. To settle a conflict is an answer already. */
 export async function consentToSync(planned: Synced[], yes: boolean | undefined): Promise<boolean> {
   if (yes || planned.every(({ changes }) => changes.every(({ isAskedFor }) => isAskedFor))) return false;
-  inform(planned.flatMap(profileLines));
-  await confirm('Make these changes?', yes);
+  inform(planLines(planned));
+  await confirm('Make these changes?', false);
   return true;
 }

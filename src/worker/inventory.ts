@@ -12,7 +12,7 @@ import {
 } from '../claude/plugin-contents.js';
 import { enabledIds, needsInstall } from '../claude/plugins.js';
 import { configuredServers, isBlocked, serversOf } from '../claude/servers.js';
-import { combinedSettings, type Settings } from '../claude/settings.js';
+import { combinedSettings } from '../claude/settings.js';
 import { replacesLogin } from '../claude/sign-in.js';
 import { settingSources, type Invocation } from '../launch/invocation.js';
 import type { Profile } from '../profile/profile.js';
@@ -29,7 +29,6 @@ export interface Inventory {
   skills: () => string[];
   /** Whether the account's claude.ai connectors load, if it has any. */
   hasConnectors: () => boolean;
-  settings: Settings;
 }
 
 export function commandLineServers({ cwd }: Context, args: ClaudeArguments): string[] {
@@ -88,5 +87,5 @@ export function takeInventory(context: Context, profile: Profile, invocation: In
     const isSubscription = !replacesLogin(signIn) && login()?.kind === 'subscription';
     return usesFiles && isSubscription && allowsConnectors(settings, context.env) && mayUseConnectors(place.dir);
   };
-  return { plugins, servers, skills, hasConnectors, settings };
+  return { plugins, servers, skills, hasConnectors };
 }

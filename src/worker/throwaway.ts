@@ -1,7 +1,8 @@
 // Profiles that last for one command.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { forgetInKeychain } from '../claude/keychain.js';
 import { settingsFile, stateFile } from '../claude/layout.js';
-import { runningPids } from '../claude/sessions.js';
+import { ownPids } from '../claude/sessions.js';
 import { readSettings } from '../claude/settings-file.js';
 import type { Settings } from '../claude/settings.js';
 import { inheritedSignIn, withSignIn } from '../claude/sign-in.js';
@@ -82,10 +83,10 @@ async function fill(
 /** One that a script left running would make the directory again. */
 async function endClaudesIn(dir: string): Promise<void> {
   const others = {
-    kill: (signal: NodeJS.Signals) => runningPids(dir).forEach((pid) => unlessFailing(() => process.kill(pid, signal))),
+    kill: (signal: NodeJS.Signals) => ownPids(dir).forEach((pid) => unlessFailing(() => process.kill(pid, signal))),
   };
   const ended = (async () => {
-    while (runningPids(dir).length > 0) await new Promise((resolve) => setTimeout(resolve, 50));
+    while (ownPids(dir).length > 0) await sleep(50);
   })();
   stop(others, ended);
   await ended;

@@ -4,7 +4,7 @@ import path from 'node:path';
 import ts from 'typescript';
 import { expect } from 'vitest';
 import { classOfFlag, classOfSubcommand, comesOnlyFirst } from '../../src/claude/command-line.ts';
-import { isPluginEntry, kindOf } from '../../src/claude/entries.ts';
+import { isPluginEntry, classOfEntry } from '../../src/claude/entries.ts';
 import { AUTHORED, SETTINGS } from '../../src/claude/layout.ts';
 import { classOfKey } from '../../src/claude/settings-keys.ts';
 import { classOfVariable } from '../../src/claude/variable-classes.ts';
@@ -90,7 +90,7 @@ test('the files that Claude writes in a real run', async ({ box, market }) => {
   expect(entries.length).toBeGreaterThan(10);
   expect(
     entries
-      .filter((entry) => !kindOf(entry.name, entry.isDirectory()) && !isConfiguration(entry.name))
+      .filter((entry) => !classOfEntry(entry.name, entry.isDirectory()) && !isConfiguration(entry.name))
       .map(({ name }) => name),
   ).toEqual([]);
 });

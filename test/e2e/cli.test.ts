@@ -11,7 +11,10 @@ test('the manifest and the reference are fresh (else: npm run generate)', async 
 
 test('every command has help with examples', async ({ box }) => {
   const commands = Object.keys(box.json(repo, '.oclif.manifest.json').commands);
-  const { stdout } = await box.ccp('help');
+  const { stdout } = await inTerminal(box, 'ccp help', { env: { NO_COLOR: '1' } }).done;
+  // Grouped, with the daily ones first, and each on one line of 80 columns.
+  expect(stdout).toMatch(/Every day\s+exec /);
+  expect(stdout.match(/^ {2}.*/gm)).toHaveLength(commands.length);
   for (const [index, id] of commands.entries()) {
     expect(stdout).toContain(`  ${id} `);
     expect(

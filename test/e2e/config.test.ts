@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect } from 'vitest';
-import { hook, hooksRun, loggingHook } from '../support/fixtures.js';
+import { hook, hooksRun, loggingHook, login } from '../support/fixtures.js';
 import { changeSettings, expectFailure, requestOf, signedIn, snapshot, test } from '../support/test.js';
 
 const settingsOf = (box, dir) => box.json(dir, 'settings.json');
@@ -142,6 +142,11 @@ test('--edit checks the result, keeps a refused draft, and loses nothing that wa
   expectFailure(await edit(': >'), 1, 'came back empty');
   expectFailure(await edit(''), 2, 'EDITOR');
   expect(snapshot(dir)).toEqual(before);
+
+  box.write({ 'settings.json': '{"env": {"CLAUDE_CONFIG_DIR": "/x"},}' }, dir);
+  expectFailure(await edit('sed -i.old s/,//'), 1, 'out of the profile');
+  box.write({ ...login('token'), 'settings.json': '{"env": {"ANTHROPIC_BASE_URL": "http://127.0.0.1:1"},}' }, dir);
+  expectFailure(await edit('sed -i.old s/,//'), 1, 'login token');
 
   box.write({ 'settings.json': '{"model": "opus",}' }, dir);
   expect([(await edit('sed -i.old s/,//')).code, settingsOf(box, dir)]).toEqual([0, { model: 'opus' }]);

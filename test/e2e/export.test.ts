@@ -14,12 +14,14 @@ test.for([
   ['skills/s/notes.md', `Use ${MADE_UP_KEY}`],
   ['scripts/a.ps1', Buffer.from(`\ufeff$key = "${MADE_UP_KEY}"`, 'utf16le')],
   ['scripts/a.sh', 'curl -H "X: the-servers-token"'],
+  ['scripts/b.sh', 'echo the-logins-token'],
   ['settings.json', { hooks: hook(`curl -H "Authorization: Bearer ${MADE_UP_KEY}"`) }],
 ])('stops at a key in %s', async ([name, content], { box }) => {
   box.write({
     [`.claude/${name}`]: content,
     '.claude.json': { mcpServers: { a: { command: 'a', env: { TOKEN: 'the-servers-token' } } } },
   });
+  box.write(login('the-logins-token'), '.claude');
   const result = await box.tryCcp('export default out');
   expectFailure(result, 1, name);
   expect([result.stderr.includes(MADE_UP_KEY), box.exists('project/out')]).toEqual([false, false]);

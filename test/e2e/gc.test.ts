@@ -133,6 +133,7 @@ test("on macOS a profile's own login is signed out first, and a shared one is no
   await box.ccp('remove own borrower');
   box.write({ 'fake/claude': '#!/bin/sh\necho "$* $CLAUDE_CONFIG_DIR" >> ~/calls; test -e ~/works\n' });
   box.link('claude', box.path('fake/claude'));
+  box.write({ security: '#!/bin/sh\nexit 44\n' }, box.bin);
   const [mac, options] = [{ ...context, platform: 'darwin' }, { olderThan: 0 }];
   const gc = () => collect(mac, planGc(mac, options).garbage, options);
 

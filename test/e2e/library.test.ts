@@ -101,8 +101,8 @@ test('each function returns what its command prints with --json', async ({ box, 
     ['remove-marketplace work market', "removeMarketplace('work', 'market')"],
     ['remove-mcp work notes', "removeServers('work', 'notes')"],
     ['login work --key-command true', "login('work', { keyCommand: 'true' })"],
-    ['share new skills --from work', "share('new', 'skills', { from: 'work' })"],
-    ['unshare new skills', "unshare('new', 'skills')"],
+    ['share all skills --from work', "share('new', 'skills', { from: 'work' })"],
+    ['unshare new, skills', "unshare('new', 'skills')"],
     ['statusline --install work', "setStatusLine('work', true)"],
     ['undo --yes', 'undo({ yes: true })'],
     ['undo new --list', "listChanges({ profile: 'new' })"],
@@ -161,6 +161,7 @@ test('a wrong option is an error, and never means another profile', async ({ box
     "createProfile({ name: 'new' })",
     'requireChoice()',
     "login('work', {})",
+    "login('work', { keyCommand: '', baseUrl: 'http://127.0.0.1:1', yes: true })",
     "login('work', { token: 'a', bedrock: 'b' })",
   ];
   const codes = await inLibrary(box, `return [${calls.map((call) => `await failure(() => ccp.${call})`).join()}]`);

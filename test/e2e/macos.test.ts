@@ -47,6 +47,7 @@ test("a purge deletes the profile's Keychain items, signed in or not, and nobody
   onMac(box);
   box.write({ 'old/settings.json': {} });
   const [owner, work] = [await box.create('owner'), await box.create('wörk')];
+  box.write({ '.claude.json': { oauthAccount: { emailAddress: 'me@example.com' } } }, owner);
   const borrower = await box.create('borrower', '--from', 'owner', '--share', 'login');
   await box.ccp('adopt old ~/old');
   const others = ['', owner, box.path('old')].flatMap(itemsOf);

@@ -119,6 +119,13 @@ test("a plugin follows its source's version and removal, and keeps the profile's
   expect((await plugins()).map(({ version }) => version)).toEqual(['1.0.0', '1.0.0', '1.0.0']);
 });
 
+test('what is the same for several followers is said once', async ({ box }) => {
+  box.write({ '.claude/CLAUDE.md': 'One.\n' });
+  for (const name of ['work', 'acme']) await box.create(name, '--from', 'default');
+  box.write({ '.claude/CLAUDE.md': 'Two.\n' });
+  expect((await box.ccp('sync all --yes')).stdout).toMatch(/^acme, work, from default:\n +replace file CLAUDE.md\n/);
+});
+
 test('a marketplace stays while a plugin of the profile needs it', async ({ box }) => {
   await box.ccp(['add-marketplace', 'default', writeMarketplace(box, '.claude/market', ['foo'])]);
   const dir = await follower(box, { 'settings.json': box.json('.claude/settings.json') });

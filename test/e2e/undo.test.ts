@@ -243,6 +243,14 @@ describe('a sign-in', () => {
     ]);
   });
 
+  test('does not overwrite a damaged secret store', async ({ box }) => {
+    const dir = await signedIn(box, 'work');
+    await box.ccp('login work --key-command true');
+    box.write({ '.credentials.json': '{"mcpOAuth": {' }, dir);
+    expectFailure(await box.tryCcp('undo --yes'), 1, '.credentials.json is damaged');
+    expect(box.read(dir, '.credentials.json')).toBe('{"mcpOAuth": {');
+  });
+
   test('does not come back over a login that was made since', async ({ box }) => {
     const dir = await signedIn(box, 'work');
     await box.ccp('login work --key-command true');

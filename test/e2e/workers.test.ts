@@ -174,8 +174,10 @@ describe('masks', () => {
       ]);
       return [...new Set(stdout.match(/claude\.ai (Mail|Drive)/g))].sort();
     };
-    expect(await shown()).toEqual(['claude.ai Drive', 'claude.ai Mail']);
-    expect(await shown('--without-mcp', 'claude.ai Mail')).toEqual(['claude.ai Drive']);
+    // Claude does not wait for connectors, so a busy machine may miss one.
+    const patiently = { timeout: 30_000 };
+    await expect.poll(shown, patiently).toEqual(['claude.ai Drive', 'claude.ai Mail']);
+    await expect.poll(() => shown('--without-mcp', 'claude.ai Mail'), patiently).toEqual(['claude.ai Drive']);
     expectFailure(await box.tryCcp(['exec', 'work', '--only-mcp', 'claude.ai Mail']), 2, '--without-mcp');
     expect((await requestOf(box, api, ['work'], ['--tools', ''])).stderr).toContain('claude.ai connectors');
     expect((await requestOf(box, api, ['work', '--no-connectors'], ['--tools', ''])).stderr).toBe('');
@@ -376,6 +378,15 @@ describe('--temp', () => {
     });
     expect((await box.ccp(['exec', 'work', '--temp', '--', 'ccp', 'path'])).stdout).toContain('/dirs/temp-');
     expect([snapshot(work), dirsIn(box).length, fs.readdirSync(`${box.store}/trash`)]).toEqual([before, 1, []]);
+  });
+
+  test('does not take the id of a Claude in another container for a process here', async ({ box }) => {
+    await signedIn(box, 'work');
+    const marker = `mkdir -p "$CLAUDE_CONFIG_DIR/sessions"; echo '{"pidDomain":"linux:other:pid:[1]"}' > "$CLAUDE_CONFIG_DIR/sessions/$0.json"`;
+    const bystander = box.start('sleep', ['60']);
+    await box.ok('ccp', ['exec', 'work', '--temp', '--', 'sh', '-c', marker, String(bystander.pid)]);
+    expect(await Promise.race([bystander.done, 'alive'])).toBe('alive');
+    bystander.kill();
   });
 
   test('ends a Claude that a script left running, before the directory goes', async ({ box }) => {

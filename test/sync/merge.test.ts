@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { fileValue } from '../../src/contents/kinds/file.ts';
 import { settingEntries } from '../../src/contents/kinds/setting.ts';
 import { sealed, seenValue } from '../../src/contents/seen.ts';
-import { holderOf } from '../../src/sync/layer.ts';
+import { sourceIdentity } from '../../src/sync/layer.ts';
 import { mergeSources } from '../../src/sync/merge.ts';
 import { parseAddress } from '../../src/template/remote.ts';
 
@@ -88,7 +88,7 @@ test('a git address is a URL, a ref and a folder, and stays one source at anothe
     folder: 'x/y',
   });
   expect(parseAddress('https://host/a#:x')).toEqual({ url: 'https://host/a', ref: 'HEAD', folder: 'x' });
-  const holders = (...ids) => new Set(ids.map((id) => holderOf({ type: 'git', id }))).size;
+  const holders = (...ids) => new Set(ids.map((id) => sourceIdentity({ type: 'git', id }))).size;
   expect(holders('https://h/a.git#v1:x', 'https://me:pw@h/a#v2:x/', 'https://h/a/#:./x')).toBe(1);
   expect(holders('https://h/a', 'https://h/a.git#main')).toBe(1);
   expect(holders('https://h/a#v1:x', 'https://h/a#v1:y', 'https://h/b#v1:x', 'https://h/a')).toBe(4);

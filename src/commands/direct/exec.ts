@@ -20,7 +20,7 @@ const flags = {
 export type ExecFlags = Parsed<typeof flags>['flags'];
 
 export const exec = directCommand({
-  summary: 'Run Claude or any command in a profile',
+  summary: 'Start Claude, or any command, in a profile',
   description:
     'Exits as the command does: 125 if ccp refused, 126 if the command cannot be run, 127 if it was not found, 124 if it was stopped at its ceiling. Options alone after -- are for Claude.',
   usage: 'exec [NAME] [OPTIONS] [-- COMMAND...]',

@@ -27,7 +27,7 @@ function lines(conversations: Conversation[], home: string): Line[] {
 }
 
 export const history = directCommand({
-  summary: 'List or search the conversations of all profiles, newest first',
+  summary: 'List or search the conversations of all profiles',
   description: 'To carry one on: ccp resume --id ID',
   examples: ['ccp history', 'ccp history --here', 'ccp history work,acme --grep "rate limit"'],
   argument: { name: 'profiles', description: 'Names joined by commas, or all; if left out, default and all others' },

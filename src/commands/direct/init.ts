@@ -6,7 +6,7 @@ import { directCommand } from '../../ui/direct-command.js';
 import { inform, styled, write } from '../../ui/output.js';
 
 export const init = directCommand({
-  summary: 'Print the lines that make plain claude follow .ccprofile',
+  summary: 'Print the lines that make plain claude follow ccp',
   description:
     'They put a claude shim first on PATH and load completions. Add one example below as the last line of your rc file; ccp never edits it.',
   examples: [

@@ -2,14 +2,13 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { kindOf } from '../../claude/entries.js';
+import { classOfEntry } from '../../claude/entries.js';
 import { configDirAt } from '../../claude/layout.js';
-import { runningPids } from '../../claude/sessions.js';
 import { checkMayBorrow } from '../../profile/borrowers.js';
 import { changeRecord } from '../../profile/changes.js';
 import type { Profile } from '../../profile/profile.js';
 import type { Part } from '../../profile/record.js';
-import { failure } from '../../system/failure.js';
+import { refuseRunning } from '../../profile/running.js';
 import { borrowBytes, linkStat, listNames, stat } from '../../system/files.js';
 import { sameJson } from '../../system/json.js';
 import { makeLink } from '../../system/links.js';
@@ -42,7 +41,7 @@ function treeDigest(dir: string, name: string): string {
     if (stats?.isDirectory()) return listNames(file).forEach((child) => visit(`${entry}/${child}`));
     hash.update(`${entry}\0${stats?.size}\0`);
     // Conversations only ever grow.
-    if (stats?.isFile() && kindOf(name) !== 'history') hash.update(borrowBytes(file, stats.size));
+    if (stats?.isFile() && classOfEntry(name) !== 'history') hash.update(borrowBytes(file, stats.size));
   };
   visit(name);
   return hash.digest('hex');
@@ -136,10 +135,9 @@ export const linkKind: Kind<LinkValue> = {
   same: sameJson,
   show: ({ value }) => (value.target ? `link to ${value.target}` : 'its own'),
   touches: () => [],
-  check({ store }, { dir, record }, { name, before, after }) {
-    if (after?.owner) checkMayBorrow(store, { ...record!, shares: { [name]: after.owner } }, name as Part);
-    else if (!before?.owner && runningPids(dir).length > 0)
-      throw failure('in_use', 'Claude is running in it.', 'End it, and try again.');
+  check({ store }, profile, { name, before, after }) {
+    if (after?.owner) checkMayBorrow(store, { ...profile.record!, shares: { [name]: after.owner } }, name as Part);
+    else if (!before?.owner) refuseRunning(profile);
   },
   async write(writing, [change]) {
     const { name, after } = change;

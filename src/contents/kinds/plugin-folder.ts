@@ -1,7 +1,7 @@
 // The folder of a plugin or a marketplace, which the backups keep so that it can come back offline.
 import fs from 'node:fs';
 import path from 'node:path';
-import { kindOf } from '../../claude/entries.js';
+import { classOfEntry } from '../../claude/entries.js';
 import { folderOf, type MarketplaceState, type PluginState } from '../../claude/plugin-state.js';
 import { failure } from '../../system/failure.js';
 import { isDirectory, linkStat, stat } from '../../system/files.js';
@@ -35,7 +35,7 @@ export async function copyFolder({ profile: { dir } }: Writing, state: PluginSta
   const copy = stagingPath(path.join(dir, entry));
   try {
     makePrivateDir(isDirectory(from) ? copy : path.dirname(copy));
-    const leave = (inner: string): string | undefined => kindOf(`${entry}/${inner}`);
+    const leave = (inner: string): string | undefined => classOfEntry(`${entry}/${inner}`);
     if (isDirectory(from)) await copyItems(walkTree(from, { leave, keepLinks: true }), copy);
     else fs.copyFileSync(from, copy);
     if (!stat(from)) throw failure('not_found', `${from} was deleted while it was being copied.`);

@@ -1,7 +1,8 @@
 // What `.claude.json` holds for one folder: trust and local servers, among other things.
 import { editState } from '../../claude/edit.js';
 import { STATE } from '../../claude/layout.js';
-import { describeEntry, joinEntries, projectEntries } from '../../claude/projects.js';
+import { describeEntry, joinEntries } from '../../claude/projects.js';
+import { projectEntries } from '../../claude/state.js';
 import { asObject, mergeEdits, pick, sameJson } from '../../system/json.js';
 import { entriesOf, sideOf, type Change } from '../entry.js';
 import { cannotUndo, type Kind } from '../kind.js';

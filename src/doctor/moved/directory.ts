@@ -1,7 +1,14 @@
 // Points one config directory, or a folder of backups, at where it is now. Each step is whole, and can be done again.
 import fs from 'node:fs';
 import path from 'node:path';
-import { holdsOwnPaths, isHistory, isMemory, isPluginCode, isSpareSettings, kindOf } from '../../claude/entries.js';
+import {
+  classOfEntry,
+  holdsOwnPaths,
+  isHistory,
+  isMemory,
+  isPluginCode,
+  isSpareSettings,
+} from '../../claude/entries.js';
 import { SETTINGS, STATE, stateFile, type ConfigDir } from '../../claude/layout.js';
 import { foldersWorkedIn } from '../../claude/projects.js';
 import { rewriteJson, rewriteSettings } from '../../claude/texts.js';
@@ -36,14 +43,14 @@ export function editJsonFile(file: string, edit: (value: JsonObject) => unknown)
 /** Plugins' own code and the like is nobody's to edit, and Claude makes the rest again. */
 function isPassedOver(entry: string): boolean {
   const isCode = isPluginCode(entry) || isThirdParty(entry) || path.basename(entry) === '.git';
-  return isCode || ['caches', 'backups', 'installation'].includes(kindOf(entry) ?? '');
+  return isCode || ['caches', 'backups', 'installation'].includes(classOfEntry(entry) ?? '');
 }
 
 function rewriteEntry(file: string, entry: string, { text, pairs }: Relocation): void {
   if (entry === SETTINGS || isSpareSettings(entry)) editJsonFile(file, (settings) => rewriteSettings(settings, text));
   else if (holdsOwnPaths(entry)) editJsonFile(file, (value) => rewriteJson(value, text));
   else if (isHistory(entry) && entry.endsWith('.jsonl')) editFile(file, replacerInTranscripts(pairs));
-  else if ((isMemory(entry) || !isHistory(entry)) && !kindOf(entry) && stat(file)!.size <= LARGEST_TEXT)
+  else if ((isMemory(entry) || !isHistory(entry)) && !classOfEntry(entry) && stat(file)!.size <= LARGEST_TEXT)
     editFile(file, (bytes) => rewriteBytes(entry, bytes, text));
 }
 

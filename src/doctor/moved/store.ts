@@ -16,15 +16,13 @@ import { configFile, recordFiles, storedConfig, storedRecord, storePath } from '
 import { shimFiles } from '../../shell/shims.js';
 import type { Context } from '../../system/context.js';
 import { unlessFailing } from '../../system/failure.js';
-import { listNames, stat } from '../../system/files.js';
+import { listNames, listPaths, stat } from '../../system/files.js';
 import { asObject } from '../../system/json.js';
 import { isWithin, realPath } from '../../system/paths.js';
 import { removeTree, writeFile, writeJson } from '../../system/write.js';
 import { fault, FIX, type Finding } from '../finding.js';
 import { editJsonFile, relocateDirectory, relocateEntry } from './directory.js';
 import { findRelocation, type Relocation } from './paths.js';
-
-const inside = (folder: string): string[] => listNames(folder).map((name) => path.join(folder, name));
 
 function relocateDirectories({ store, home }: Context, relocation: Relocation): void {
   const records = recordFiles(store).flatMap((file) => unlessFailing(() => storedRecord(file)) ?? []);
@@ -48,7 +46,7 @@ function relocate(context: Context, relocation: Relocation): void {
     for (const name of [RECORD_FILE, KEPT_STATE]) rewriteOwn(path.join(folder, name));
     relocateEntry(folder, '', relocation, relocation.hasMoved);
   }
-  const notes = (['sources', 'jobs'] as const).flatMap((area) => inside(storePath(store, area)).flatMap(inside));
+  const notes = (['sources', 'jobs'] as const).flatMap((area) => listPaths(storePath(store, area)).flatMap(listPaths));
   [...notes, ...recordFiles(store)].forEach(rewriteOwn);
   if (stat(rulesFile(store)))
     editJsonFile(rulesFile(store), (rules) =>
