@@ -17,6 +17,7 @@ import { isName } from '../profile/name.js';
 import { withoutOwnSettings } from '../profile/own-settings.js';
 import { findProfile, requireProfile, type Profile } from '../profile/profile.js';
 import { accountOf, readSignIn, signInAt } from '../profile/sign-in.js';
+import { splitPrefix } from '../sync/typed-source.js';
 import type { Context } from '../system/context.js';
 import { decode, isDirectory } from '../system/files.js';
 import { canonical, isObject, merge, parseShallow } from '../system/json.js';
@@ -37,8 +38,10 @@ export interface Difference extends ChangedLines {
 
 type Side = Profile | Template;
 
-/** A name is a profile's before it is a template's. */
+/** Without a prefix, a name is a profile's before it is a template's. */
 async function findSide(context: Context, typed: string): Promise<Side> {
+  const [prefix, word] = splitPrefix(typed);
+  if (prefix) return prefix === 'profile' ? requireProfile(context, word) : loadTemplate(context, word);
   const mayBeTemplate =
     builtInTemplates().includes(typed) || !isName(typed) || isDirectory(absolutePath(typed, context));
   return findProfile(context, typed) ?? (mayBeTemplate ? loadTemplate(context, typed) : requireProfile(context, typed));

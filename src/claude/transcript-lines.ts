@@ -1,7 +1,7 @@
 // What is in a transcript: one JSON object a line, of many types. A line that is damaged is passed over.
-import { KIB } from '../system/files.js';
+import { KIB, withOpenFile } from '../system/files.js';
 import { asArray, asObject, asString, tryParse, type JsonObject } from '../system/json.js';
-import { blocksOf, linesWith, LONGEST_LINE, withOpenFile } from '../system/lines.js';
+import { blocksOf, linesWith, LONGEST_LINE } from '../system/lines.js';
 import { escapeRegExp, unique } from '../system/text.js';
 import type { Transcript } from './transcripts.js';
 

@@ -1,8 +1,9 @@
 // Token counts in the output of `claude -p`.
 import path from 'node:path';
 import { unlessFailing } from '../system/failure.js';
+import { withOpenFile } from '../system/files.js';
 import { asObject, tryParse, type JsonObject } from '../system/json.js';
-import { blocksOf, linesWith, withOpenFile } from '../system/lines.js';
+import { blocksOf, linesWith } from '../system/lines.js';
 import { hasOption, optionValue, optionValues, type ClaudeArguments } from './arguments.js';
 import { readHeading } from './transcript-lines.js';
 import { listTranscripts, projectFolder, TRANSCRIPT_ENDING, type Transcript } from './transcripts.js';

@@ -46,6 +46,7 @@ const VALUES: Record<string, Values> = {
   template: builtInTemplates,
   only: () => CONTENT_KINDS.map((kind) => `${kind}s`),
   forget: (context, profile) => sourceNames(context, profile()),
+  'apply source': (context, profile) => [...profiles(context, profile), ...builtInTemplates()],
   'resume id': (context) => conversationsOf(allProfiles(context).profiles).map(({ id }) => id),
   'restore name': ({ store }) => removedRecords(store).map(({ name }) => name),
   'remove-marketplace name': (_context, profile) => readMarketplaces(profile().dir).map(({ name }) => name),

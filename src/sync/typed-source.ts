@@ -4,7 +4,7 @@ import { CONTENT_KINDS } from '../contents/entry.js';
 import { builtInTemplates, MANIFEST } from '../profile/built-in-templates.js';
 import { asSource, type Source } from '../profile/following.js';
 import { DEFAULT, isName } from '../profile/name.js';
-import { findProfile, type Profile, requireProfile } from '../profile/profile.js';
+import { findProfile, requireProfile, type Profile } from '../profile/profile.js';
 import { liveNames } from '../profile/store.js';
 import type { Context } from '../system/context.js';
 import { failure, usageFailure } from '../system/failure.js';
@@ -15,10 +15,15 @@ import { commaList } from '../system/text.js';
 import { isGitAddress } from '../template/remote.js';
 import { folderSource } from '../template/template.js';
 
+export function splitPrefix(typed: string): [prefix: string | undefined, word: string] {
+  const [, prefix, word = ''] = /^(?:(profile|template):)?(.*)$/s.exec(typed)!;
+  return [prefix, word];
+}
+
 /** All that it could be. `profile:` or `template:` before a name, or `./` before a folder, leaves only one. */
 export function sourcesMeant(context: Context, typed: string): Source[] {
   if (isGitAddress(typed)) return [{ type: 'git', id: typed }];
-  const [, prefix, word = ''] = /^(?:(profile|template):)?(.*)$/s.exec(typed)!;
+  const [prefix, word] = splitPrefix(typed);
   const [profile, folder] = [
     prefix === 'template' ? undefined : findProfile(context, word),
     folderSource(context, word),

@@ -43,6 +43,15 @@ export function tooLarge(what: string, limit: number): Error {
   return failure('too_large', `${what} is larger than the limit of ${size}.`);
 }
 
+export function withOpenFile<T>(file: string, read: (fd: number) => T): T {
+  const fd = fs.openSync(file, 'r');
+  try {
+    return read(fd);
+  } finally {
+    fs.closeSync(fd);
+  }
+}
+
 let lent: WeakRef<Buffer> | undefined;
 
 /** Like readFileSync, but into one buffer that the next call overwrites. Fresh memory costs ten times the reading. */
@@ -50,13 +59,10 @@ export function borrowBytes(file: string, expectedSize: number): Buffer {
   let buffer = lent?.deref();
   if (!buffer || buffer.length <= expectedSize)
     lent = new WeakRef((buffer = Buffer.allocUnsafeSlow(expectedSize + 64 * KIB)));
-  const fd = fs.openSync(file, 'r');
-  try {
+  return withOpenFile(file, (fd) => {
     const size = fs.readSync(fd, buffer, 0, buffer.length, 0);
     return size === expectedSize ? buffer.subarray(0, size) : fs.readFileSync(fd);
-  } finally {
-    fs.closeSync(fd);
-  }
+  });
 }
 
 /** A regular file's bytes. A pipe is refused, since reading one could wait for ever. */
@@ -87,16 +93,11 @@ export function peekJson(file: string): JsonObject {
 export function readEnds(file: string, size: number): [head: Buffer, tail: Buffer] | undefined {
   const length = stat(file)?.size ?? 0;
   if (length <= 2 * size) return undefined;
-  const fd = fs.openSync(file, 'r');
-  const readAt = (position: number): Buffer => {
+  const readAt = (fd: number, position: number): Buffer => {
     const buffer = Buffer.allocUnsafe(size);
     return buffer.subarray(0, fs.readSync(fd, buffer, 0, size, position));
   };
-  try {
-    return [readAt(0), readAt(length - size)];
-  } finally {
-    fs.closeSync(fd);
-  }
+  return withOpenFile(file, (fd) => [readAt(fd, 0), readAt(fd, length - size)]);
 }
 
 export async function readAll(stream: AsyncIterable<Buffer>, what: string, limit: number): Promise<string> {

@@ -12,15 +12,6 @@ const BLOCK = 112 * KIB;
 
 let shared: Buffer | undefined;
 
-export function withOpenFile<T>(file: string, read: (fd: number) => T): T {
-  const fd = fs.openSync(file, 'r');
-  try {
-    return read(fd);
-  } finally {
-    fs.closeSync(fd);
-  }
-}
-
 /** A file from `position` on, in blocks of whole lines. Each lasts until the next, of this file or any other. */
 export function* blocksOf(fd: number, position = 0, size = BLOCK): Generator<Buffer> {
   // Pages that are never touched cost nothing.

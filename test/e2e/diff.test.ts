@@ -67,7 +67,8 @@ test('either side may be a template, and a profile matches its own export', asyn
     [['setting', 'model', 'opus', null]],
     [['setting', 'model', null, 'opus']],
   ]);
-  expect(await rows(box, 'lean review')).toContainEqual(['setting', 'agent', 'lean', expect.anything()]);
+  await box.create('lean');
+  expect(await rows(box, 'template:lean review')).toContainEqual(['setting', 'agent', 'lean', expect.anything()]);
   expectFailure(await box.tryCcp('diff work wrok'), 1, 'Did you mean work?');
   expectFailure(await box.tryCcp('diff work ./nowhere'), 1, 'no template');
 });

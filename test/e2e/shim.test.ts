@@ -106,6 +106,7 @@ test('completion knows commands, flags, profiles and plugins', async ({ box, mar
     'ccp install-plugin work foo@market b': 'bar@market',
     'ccp exec work --without-plugin ': 'foo@market',
     'ccp rm W': 'work',
+    'ccp apply work ': 'work default lean review',
     'ccp exec work -- ': '',
   };
   for (const [line, expected] of Object.entries(cases))

@@ -1,13 +1,14 @@
 // What a profile follows, and what its last sync saw. They lie in the store, and go back with the entries that they explain.
 import fs from 'node:fs';
-import { type Following, followingFile, readFollowing, seenFile, type Source } from '../../profile/following.js';
+import path from 'node:path';
+import { followingFile, readFollowing, seenFile, type Following, type Source } from '../../profile/following.js';
 import { FORMAT } from '../../profile/format.js';
-import type { Profile } from '../../profile/profile.js';
+import { firstNameOf, type Profile } from '../../profile/profile.js';
 import type { Context } from '../../system/context.js';
-import { type JsonObject, sameJson } from '../../system/json.js';
+import { sameJson, type JsonObject } from '../../system/json.js';
 import { withoutUrlSecrets } from '../../system/urls.js';
 import { removeTree, writeFile, writeJson } from '../../system/write.js';
-import { type Change, entriesOf, type EntryName } from '../entry.js';
+import { entriesOf, type Change, type EntryName } from '../entry.js';
 import { keptIn, type Kind } from '../kind.js';
 import { digestOf, fileAt } from './file.js';
 
@@ -59,7 +60,7 @@ export const syncKind: Kind<unknown> = {
   show: ({ name, value }) =>
     name === 'sources'
       ? (value as Source[])
-          .map(({ type, id }) => (type === 'profile' ? id.replace(/-[\da-f]{6}$/, '') : withoutUrlSecrets(id)))
+          .map(({ type, id }) => (type === 'profile' && !path.isAbsolute(id) ? firstNameOf(id) : withoutUrlSecrets(id)))
           .join(', ')
       : name === 'auto'
         ? 'on'
