@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { collect } from '../../src/gc/collect.ts';
 import { planGc } from '../../src/gc/plan.ts';
 import { liveRecords, trashedRecords } from '../../src/profile/store.ts';
@@ -104,7 +104,8 @@ test.for(COMMANDS)(
           'object',
         ]);
         // What a command replaces may be among the backups by now, but it is never nowhere.
-        const everything = Object.values(snapshot(box.store)).join();
+        // A Claude that the killed ccp had asked something may still be taking its lock away.
+        const everything = Object.values(await vi.waitFor(() => snapshot(box.store), 5000)).join();
         for (const piece of [`Body of ${name}-skill`, `"${name}-refresh"`, ...(name === 'b' ? ['old-server'] : [])])
           expect(everything).toContain(piece);
       }

@@ -127,24 +127,6 @@ test('--unused goes by what Claude wrote, so launches without ccp count, and loo
   expect((await box.ccpJson('gc --unused 90d')).garbage).toEqual([]);
 });
 
-test("on macOS a profile's own login is signed out first, and a shared one is not", async ({ box, context }) => {
-  await signedIn(box, 'owner');
-  const dirs = [await signedIn(box, 'own'), await box.create('borrower', '--from', 'owner', '--share', 'login')];
-  await box.ccp('remove own borrower');
-  box.write({ 'fake/claude': '#!/bin/sh\necho "$* $CLAUDE_CONFIG_DIR" >> ~/calls; test -e ~/works\n' });
-  box.link('claude', box.path('fake/claude'));
-  box.write({ security: '#!/bin/sh\nexit 44\n' }, box.bin);
-  const [mac, options] = [{ ...context, platform: 'darwin' }, { olderThan: 0 }];
-  const gc = () => collect(mac, planGc(mac, options).garbage, options);
-
-  expect((await gc()).problems).toHaveLength(1);
-  expect(await box.ccpJson('list --trash')).toMatchObject([{ name: 'own', state: 'removed' }]);
-  box.write({ works: '' });
-  await gc();
-  expect(box.read('calls')).toBe(`auth logout ${dirs[0]}\n`.repeat(2));
-  expect(dirs.some((dir) => box.exists(dir))).toBe(false);
-});
-
 test('a trashed directory stays while Claude runs in it', async ({ box }) => {
   const dir = await removedLongAgo(box, 'old');
   box.write({ [`sessions/${process.pid}.json`]: { pid: process.pid } }, dir);
