@@ -14,21 +14,25 @@ import { accountSummary, accountText } from '../inspect/accounts.js';
 import { claudeAsLaunched } from '../launch/claude-in.js';
 import { checkOwnAccount, loginRedirect } from '../launch/own-account.js';
 import { withConsoleDir } from '../profile/own-settings.js';
+import type { Profile } from '../profile/profile.js';
+import type { ProfileRecord } from '../profile/record.js';
 import { reviewAccount } from '../profile/remembered-account.js';
 import { accountOf, readSignIn, usesEnvironment } from '../profile/sign-in.js';
+import type { Context } from '../system/context.js';
 import { isDirectory, stat } from '../system/files.js';
 import { pick } from '../system/json.js';
-import { changingSettings, fault, FIX, warning, type Check } from './finding.js';
+import { changingSettings, fault, FIX, warning, type Check, type Finding } from './finding.js';
 import { unlessKnownSound } from './remembered.js';
 
-export const checkAccount: Check = (context, profile) => {
+/** `records` are read once for all profiles. */
+export function checkAccount(context: Context, profile: Profile, records: ProfileRecord[]): Finding[] {
   if (!profile.record) return [];
   const facts = readSignIn(context, profile);
   const mend = changingSettings(profile, (now) => withConsoleDir(context, profile, now));
   const named = settingsEnv(readSettings(profile.dir))[CONSOLE_DIR];
   if (named !== undefined && loginRedirect(facts) === CONSOLE_DIR)
     return [fault('storage_redirect', `Its settings set ${CONSOLE_DIR} to a folder that is not its own.`, FIX, mend)];
-  checkOwnAccount(context, facts, reviewAccount(context, facts));
+  checkOwnAccount(context, facts, reviewAccount(context, facts, records));
 
   const wouldName = settingsEnv(withConsoleDir(context, profile, {}))[CONSOLE_DIR];
   const isAtStake = [facts.place.consoleDir, usualConsoleDir(context)].some(consoleLogin);
@@ -41,7 +45,7 @@ export const checkAccount: Check = (context, profile) => {
       mend,
     ),
   ];
-};
+}
 
 /** Where the environment decides, `list` claims nothing that could be wrong. */
 export const checkAgainstClaude: Check = async (context, profile) => {

@@ -4,6 +4,7 @@ import pMap from 'p-map';
 import { CREDENTIALS, stateFile } from '../claude/layout.js';
 import { readState } from '../claude/state.js';
 import { allProfiles, type Profile } from '../profile/profile.js';
+import { everyRecord } from '../profile/remembered-account.js';
 import { selectProfile } from '../profile/selection.js';
 import { trashedRecords } from '../profile/store.js';
 import type { Context } from '../system/context.js';
@@ -68,10 +69,11 @@ export async function examine(context: Context, names?: string[]): Promise<Findi
   const profiles = all.filter((profile) => names?.includes(profile.name) ?? true);
   // The project's settings matter only to the profile that is used in it.
   const here = names?.length === 1 ? names[0] : unlessFailing(() => selectProfile(context).profile.name);
-  const checks = [
+  const records = everyRecord(context.store);
+  const checks: Check[] = [
     checkState,
     checkAccepted,
-    checkAccount,
+    (_, profile) => checkAccount(context, profile, records),
     checkAgainstClaude,
     checkHomeExcludes,
     checkHomeGuard,

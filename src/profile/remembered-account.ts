@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { describeIdentity } from '../claude/account.js';
 import { configDirAt, CREDENTIALS, stateFile } from '../claude/layout.js';
-import { type Identity, sameIdentity, SHOWN_ACCOUNT, shownIdentity } from '../claude/login.js';
+import { sameIdentity, SHOWN_ACCOUNT, shownIdentity, type Identity } from '../claude/login.js';
 import { replacesLogin } from '../claude/sign-in.js';
 import type { Context } from '../system/context.js';
 import { failure } from '../system/failure.js';
@@ -24,11 +24,14 @@ export interface AccountReview {
   isInDoubt?: boolean;
 }
 
+export const everyRecord = (store: string): ProfileRecord[] => [
+  ...liveRecords(store).records,
+  ...trashedRecords(store).records,
+];
+
 /** A sign-in inside one of these replaces the owner's token, while only their own `.claude.json` shows it. */
-export function loginBorrowers(store: string, owner: { dir: string }): ProfileRecord[] {
-  return [...liveRecords(store).records, ...trashedRecords(store).records].filter(
-    ({ shares }) => shares?.login === owner.dir,
-  );
+export function loginBorrowers(store: string, owner: { dir: string }, records = everyRecord(store)): ProfileRecord[] {
+  return records.filter(({ shares }) => shares?.login === owner.dir);
 }
 
 export function identityShownIn({ dir }: { dir: string }): Identity | undefined {
@@ -36,7 +39,11 @@ export function identityShownIn({ dir }: { dir: string }): Identity | undefined 
 }
 
 /** Undefined where a profile is not held to an account: `default`, tokens, keys and providers. */
-export function reviewAccount({ store }: Context, facts: SignInFacts): AccountReview | undefined {
+export function reviewAccount(
+  { store }: Context,
+  facts: SignInFacts,
+  records?: ProfileRecord[],
+): AccountReview | undefined {
   const { owner, profile } = facts;
   const login = owner && !owner.trashed && !replacesLogin(facts.signIn) ? facts.login() : undefined;
   const identity = owner?.account?.identity ?? login?.identity;
@@ -45,7 +52,8 @@ export function reviewAccount({ store }: Context, facts: SignInFacts): AccountRe
   // The borrowers are looked at again only once the token has changed. On macOS there is no file to tell that by.
   const written = stat(path.join(owner.dir, CREDENTIALS))?.mtimeMs;
   const isShared = login.kind === 'subscription';
-  const borrowers = isShared && (!written || written !== owner.account?.checked) ? loginBorrowers(store, owner) : [];
+  const borrowers =
+    isShared && (!written || written !== owner.account?.checked) ? loginBorrowers(store, owner, records) : [];
   const shown = [
     login.identity,
     isShared && owner !== profile.record ? shownIdentity(facts.state) : undefined,
