@@ -14,7 +14,7 @@ import {
 import type { Change } from '../contents/entry.js';
 import { fileAt, fileValue } from '../contents/kinds/file.js';
 import type { Profile } from '../profile/profile.js';
-import { refuseRunning } from '../profile/running.js';
+import { refuseActive } from '../profile/running.js';
 import { isDirectory, peekJson } from '../system/files.js';
 import { formatJson } from '../system/json.js';
 import { ancestors, isWithin, samePlace } from '../system/paths.js';
@@ -22,7 +22,7 @@ import { shellWord, someOf } from '../system/text.js';
 import { changing, fault, FIX, type Check } from './finding.js';
 
 function pointAtOwnCopies({ name, dir }: Profile): Change[] {
-  refuseRunning({ name, dir });
+  refuseActive({ name, dir });
   const move = (file: string): string => {
     const entry = ownEntry(dir, file);
     return entry ? path.join(dir, entry) : file;

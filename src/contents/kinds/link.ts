@@ -8,7 +8,7 @@ import { checkMayBorrow } from '../../profile/borrowers.js';
 import { changeRecord } from '../../profile/changes.js';
 import type { Profile } from '../../profile/profile.js';
 import type { Part } from '../../profile/record.js';
-import { refuseRunning } from '../../profile/running.js';
+import { refuseActive } from '../../profile/running.js';
 import { borrowBytes, linkStat, listNames, stat } from '../../system/files.js';
 import { sameJson } from '../../system/json.js';
 import { makeLink } from '../../system/links.js';
@@ -137,7 +137,7 @@ export const linkKind: Kind<LinkValue> = {
   touches: () => [],
   check({ store }, profile, { name, before, after }) {
     if (after?.owner) checkMayBorrow(store, { ...profile.record!, shares: { [name]: after.owner } }, name as Part);
-    else if (!before?.owner) refuseRunning(profile);
+    else if (!before?.owner) refuseActive(profile);
   },
   async write(writing, [change]) {
     const { name, after } = change;
