@@ -4,6 +4,7 @@ import pMap from 'p-map';
 import { CREDENTIALS, stateFile } from '../claude/layout.js';
 import { readState } from '../claude/state.js';
 import { allProfiles, type Profile } from '../profile/profile.js';
+import type { ProfileRecord } from '../profile/record.js';
 import { everyRecord } from '../profile/remembered-account.js';
 import { selectProfile } from '../profile/selection.js';
 import { trashedRecords } from '../profile/store.js';
@@ -69,11 +70,12 @@ export async function examine(context: Context, names?: string[]): Promise<Findi
   const profiles = all.filter((profile) => names?.includes(profile.name) ?? true);
   // The project's settings matter only to the profile that is used in it.
   const here = names?.length === 1 ? names[0] : unlessFailing(() => selectProfile(context).profile.name);
-  const records = everyRecord(context.store);
+  // Read inside a check, so that a failure is a finding.
+  let records: ProfileRecord[] | undefined;
   const checks: Check[] = [
     checkState,
     checkAccepted,
-    (_, profile) => checkAccount(context, profile, records),
+    (_, profile) => checkAccount(context, profile, (records ??= everyRecord(context.store))),
     checkAgainstClaude,
     checkHomeExcludes,
     checkHomeGuard,
