@@ -61,14 +61,14 @@ export function relocateEntry(
   relocation: Relocation,
   isOurs: (real: string) => boolean,
 ): void {
-  if (isPassedOver(entry) && !linkStat(file)?.isSymbolicLink()) return;
   if (linkStat(file)?.isSymbolicLink()) {
     const target = fs.readlinkSync(file);
     const moved = relocation.path(target);
     const place = path.join(realPath(path.dirname(file)), path.basename(file));
     if (moved !== target && isOurs(place)) replaceTree(file, (staged) => makeLink(moved, staged, isDirectory(moved)));
-    if (entry.includes('/') || isPassedOver(entry)) return;
+    if (entry.includes('/')) return;
   }
+  if (isPassedOver(entry)) return;
   const stats = isOurs(realPath(file)) ? stat(file) : undefined;
   if (stats?.isFile()) rewriteEntry(file, entry, relocation);
   for (const name of stats?.isDirectory() ? listNames(file) : [])
